@@ -1,0 +1,85 @@
+package result
+
+import "strconv"
+
+// A Verdict is a judge's ruling on a claim.
+type Verdict string
+
+// The verdicts. Unverified means that no judge ruled.
+const (
+	Confirmed     Verdict = "confirmed"
+	FalsePositive Verdict = "false_positive"
+	Nitpick       Verdict = "nitpick"
+	Duplicate     Verdict = "duplicate"
+	Unsure        Verdict = "unsure"
+	Unverified    Verdict = "unverified"
+)
+
+// A Finding is one defect that a change introduces or exposes.
+type Finding struct {
+	ID          string     `json:"id"`          // F001 and up by rank; S001 and up when set aside
+	Fingerprint string     `json:"fingerprint"` // unique in a run; survives moved lines
+	File        string     `json:"file"`        // slash-separated, from the repository root
+	Line        int        `json:"line"`        // 1-based, in the new version; in the old one if the file was deleted
+	EndLine     int        `json:"end_line"`    // inclusive, never below Line
+	Placement   Placement  `json:"placement,omitempty"`
+	OldLine     int        `json:"old_line,omitempty"` // where the quote stood, for OldSide
+	Severity    Severity   `json:"severity"`
+	Category    string     `json:"category"`
+	Title       string     `json:"title"`     // one line, naming what breaks
+	Rationale   string     `json:"rationale"` // the input or state that triggers it, and what goes wrong
+	Suggestion  string     `json:"suggestion"`
+	Quote       string     `json:"quote"` // the source lines at fault
+	Verdict     Verdict    `json:"verdict"`
+	Judgement   string     `json:"judgement,omitempty"` // the judge's reason for the verdict
+	Evidence    []Evidence `json:"evidence"`
+	RaisedBy    []string   `json:"raised_by"`           // checklist items or built-in checks
+	Code        []CodeLine `json:"code,omitempty"`      // the diff around the finding
+	LineHash    string     `json:"line_hash,omitempty"` // GitHub's primaryLocationLineHash of Line
+}
+
+// Placement qualifies a finding's line. The zero value means that the quote stands there.
+type Placement string
+
+// The inexact placements.
+const (
+	OldSide  Placement = "old_side" // the quote was removed; Line is the nearest line that survives
+	Unplaced Placement = "unplaced" // the quote was found nowhere; Line is only what the model stated
+)
+
+// Location returns file:line, as editors follow it.
+func (f Finding) Location() string { return f.File + ":" + strconv.Itoa(f.Line) }
+
+// Evidence is a line that a judge cited and that the program found in the code.
+type Evidence struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Quote   string `json:"quote"`
+	OldSide bool   `json:"old_side,omitempty"` // Line counts in the version before the change
+}
+
+// A CodeLine is one row of a diff.
+type CodeLine struct {
+	Mark string `json:"mark"` // "+", "-" or " "
+	Line int    `json:"line"` // in the new version; in the old one for "-"
+	Text string `json:"text"`
+}
+
+// A Remover is the step that took a finding off the list.
+type Remover string
+
+// The steps that set findings aside.
+const (
+	ByMerge  Remover = "merge"
+	ByVerify Remover = "verify" // stage 1 of the judge
+	ByRule   Remover = "rule"   // stage 2 of the judge
+	ByLimit  Remover = "limit"  // --min-severity or --max-findings; the gate still counts it
+)
+
+// An Aside is a finding that was taken off the list.
+type Aside struct {
+	Finding
+	By          Remover `json:"set_aside_by"`
+	Reason      string  `json:"reason"`
+	DuplicateOf string  `json:"duplicate_of,omitempty"` // the id of the finding that stands for it
+}

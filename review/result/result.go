@@ -1,0 +1,85 @@
+// Package result is the findings.json format: what one review read, found and cost.
+package result
+
+import (
+	"slices"
+	"time"
+)
+
+// Version is the format version that this program writes.
+const Version = 1
+
+// Status says how much of the change a run covered. It says nothing about findings.
+type Status string
+
+// The statuses of a run.
+const (
+	Complete        Status = "complete"          // every file was reviewed, or skipped by rule
+	NothingToReview Status = "nothing_to_review" // no file changed, or all were skipped by rule
+	ChecksOnly      Status = "checks_only"       // no model read the code
+	Incomplete      Status = "incomplete"        // source was left unread, or a claim unjudged
+)
+
+// A Result is everything that a run produced. Every report is rendered from it alone.
+type Result struct {
+	Version   int       `json:"version"`
+	Status    Status    `json:"status"`
+	Base      string    `json:"base"` // commit id; empty below a root commit
+	Head      string    `json:"head"` // commit id; for uncommitted work, the commit under it
+	BaseName  string    `json:"base_name"`
+	HeadName  string    `json:"head_name"`
+	Depth     string    `json:"depth"`
+	StartedAt time.Time `json:"started_at"`
+	Seconds   float64   `json:"seconds"`
+	Summary   string    `json:"summary"`            // the judge's words; may be empty
+	Problems  []string  `json:"problems,omitempty"` // why the run is incomplete
+	Notes     []string  `json:"notes,omitempty"`    // choices made for the user, such as which target was taken
+	Files     []File    `json:"files"`
+	Findings  []Finding `json:"findings"` // ranked, worst first
+	SetAside  []Aside   `json:"set_aside"`
+	Usage     Usage     `json:"usage"`
+}
+
+// Coverage says how much of a changed file was read.
+type Coverage string
+
+// The coverages of a file.
+const (
+	Reviewed Coverage = "reviewed" // every checklist item that applies saw every changed line
+	Partial  Coverage = "partial"
+	Skipped  Coverage = "skipped" // by rule, or because no model was asked
+	Failed   Coverage = "failed"  // it should have been read and was not
+)
+
+// A File accounts for one changed file.
+type File struct {
+	Path    string   `json:"path"` // slash-separated, from the repository root
+	OldPath string   `json:"old_path,omitempty"`
+	Change  string   `json:"change"` // added, modified, deleted or renamed
+	Status  Coverage `json:"status"`
+	Reason  string   `json:"reason"` // may be empty for a reviewed file
+	Added   int      `json:"added"`
+	Removed int      `json:"removed"`
+}
+
+// FilesWith returns the files that have any of the given coverages, in order.
+func (r *Result) FilesWith(wanted ...Coverage) []File {
+	var files []File
+	for _, file := range r.Files {
+		if slices.Contains(wanted, file.Status) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// Gating returns the findings at or above threshold, those that a display limit moved aside included.
+func (r *Result) Gating(threshold Severity) []Finding {
+	all := slices.Clone(r.Findings)
+	for _, aside := range r.SetAside {
+		if aside.By == ByLimit {
+			all = append(all, aside.Finding)
+		}
+	}
+	return slices.DeleteFunc(all, func(f Finding) bool { return !f.Severity.AtLeast(threshold) })
+}

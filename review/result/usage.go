@@ -1,0 +1,75 @@
+package result
+
+// Spend counts what some requests took.
+type Spend struct {
+	Requests     int      `json:"requests"`
+	Retries      int      `json:"retries"`
+	PromptTokens int      `json:"prompt_tokens"` // cached ones included
+	CachedTokens *int     `json:"cached_tokens"` // null when the endpoint does not say
+	OutputTokens int      `json:"output_tokens"`
+	CostUSD      *float64 `json:"cost_usd"` // null when any part of it is unknown
+	Seconds      float64  `json:"seconds"`  // summed over requests, which overlap
+}
+
+// Add counts other into s.
+func (s *Spend) Add(other Spend) {
+	if other.Requests == 0 {
+		return
+	}
+	if s.Requests == 0 {
+		*s = other
+		return
+	}
+	s.Requests += other.Requests
+	s.Retries += other.Retries
+	s.PromptTokens += other.PromptTokens
+	s.OutputTokens += other.OutputTokens
+	s.Seconds += other.Seconds
+	// Some servers leave the cached count out when it is zero.
+	if s.CachedTokens == nil {
+		s.CachedTokens = other.CachedTokens
+	} else if other.CachedTokens != nil {
+		s.CachedTokens = new(*s.CachedTokens + *other.CachedTokens)
+	}
+	if s.CostUSD == nil || other.CostUSD == nil {
+		s.CostUSD = nil
+	} else {
+		s.CostUSD = new(*s.CostUSD + *other.CostUSD)
+	}
+}
+
+// A Stage is a step of a run that asks a model.
+type Stage string
+
+// The stages, in order.
+const (
+	Find   Stage = "find"
+	Verify Stage = "verify"
+	Rule   Stage = "rule"
+)
+
+// An Entry is one row of the ledger.
+type Entry struct {
+	Stage Stage  `json:"stage"`
+	Item  string `json:"item,omitempty"` // the checklist item, in the find stage
+	Model string `json:"model"`
+	Spend
+}
+
+// Usage is the total of a run, and its ledger by stage, item and model.
+type Usage struct {
+	Spend
+	Ledger []Entry `json:"ledger"`
+}
+
+// Record counts entry into the total and into its row of the ledger.
+func (u *Usage) Record(entry Entry) {
+	u.Add(entry.Spend)
+	for i := range u.Ledger {
+		if row := &u.Ledger[i]; row.Stage == entry.Stage && row.Item == entry.Item && row.Model == entry.Model {
+			row.Add(entry.Spend)
+			return
+		}
+	}
+	u.Ledger = append(u.Ledger, entry)
+}
