@@ -1,0 +1,53 @@
+package redact
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// credentialFiles are patterns for the last one, two or three elements of a lower-case path.
+var credentialFiles = strings.Fields(`
+	.env .env.* .env-* .env_* *.env .envrc .flaskenv .dev.vars .secrets
+	.netrc _netrc .npmrc .pypirc .git-credentials .pgpass pgpass.conf .my.cnf .mylogin.cnf .htpasswd htpasswd
+	.dockercfg .dockerconfigjson .s3cfg .boto .vault-token .vault_pass* .terraformrc .authinfo
+	id_rsa* id_dsa* id_ecdsa* id_ed25519* *_rsa *_dsa *_ecdsa *_ed25519 ssh_host_*_key .ssh/* secring.* .gnupg/*
+	*.pem *.key *.p8 *.p12 *.pfx *.pkcs8 *.pkcs12 *.ppk *.jks *.jceks *.keystore *.keytab *.kdbx *.ovpn
+	*.tfstate *.tfstate.* secret*.tfvars credentials.tfrc.json
+	credentials .credentials credentials.json credentials.toml credentials.csv *_credentials.json *-credentials.json
+	*accesskeys.csv client_secret*.json service-account*.json service_account*.json serviceaccount*.json
+	*-firebase-adminsdk-*.json secrets.json secrets.toml .secrets.toml secrets.properties
+	kubeconfig *.kubeconfig .kube/config .docker/config.json .azure/*.json .composer/auth.json .config/gh/hosts.yml
+`)
+
+// sampleWords mark a file that is committed to show the form of a credential file, or holds only a public half.
+var sampleWords = []string{"example", "examples", "sample", "template", "tmpl", "tpl", "dist", "schema", "pub"}
+
+// sourceExtensions keep code and prose in the review, whatever the rest of the name is.
+var sourceExtensions = strings.Fields(`.go .py .js .mjs .cjs .jsx .ts .mts .tsx .java .kt .swift .rs .c .h .cc .cpp
+	.hpp .cs .rb .php .sh .ps1 .pl .lua .md .rst`)
+
+// Withheld reports whether a slash-separated path names a key or credential file, which no model may see.
+func Withheld(file string) bool {
+	file = strings.ToLower(file)
+	name := path.Base(file)
+	if slices.Contains(sourceExtensions, path.Ext(name)) {
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
+		// A host name such as example.com.key is no sample.
+		if slices.Contains(sampleWords, word) && path.Ext(name) != ".key" && path.Ext(name) != ".pem" {
+			return false
+		}
+	}
+	// Editors and people leave copies beside the original.
+	for _, suffix := range []string{"~", ".bak", ".backup", ".old", ".orig"} {
+		file = strings.TrimSuffix(file, suffix)
+	}
+	elements := strings.Split(file, "/")
+	return slices.ContainsFunc(credentialFiles, func(pattern string) bool {
+		tail := elements[max(0, len(elements)-1-strings.Count(pattern, "/")):]
+		matched, _ := path.Match(pattern, strings.Join(tail, "/")) // the patterns are well formed
+		return matched
+	})
+}
