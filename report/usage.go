@@ -1,0 +1,51 @@
+package report
+
+import (
+	"fmt"
+	"time"
+
+	"reviewer/review/result"
+)
+
+const unknown = "unknown"
+
+// usageLine sums up what a run took.
+func usageLine(r *result.Result) string {
+	u := r.Usage
+	if u.Requests == 0 {
+		return "No request was sent to a model."
+	}
+	requests := Count(u.Requests, "request")
+	if u.Retries > 0 {
+		requests += " (" + Count(u.Retries, "retry") + ")"
+	}
+	cached := cachedShare(u.Spend) + " cached"
+	if u.CachedTokens == nil {
+		cached = "cached share unknown"
+	}
+	elapsed := time.Duration(r.Seconds * float64(time.Second)).Round(100 * time.Millisecond)
+	return fmt.Sprintf("%s in %s: %s prompt tokens (%s), %s output tokens, cost %s.",
+		requests, elapsed, Tokens(u.PromptTokens), cached, Tokens(u.OutputTokens), cost(u.Spend))
+}
+
+func cachedShare(s result.Spend) string {
+	if s.CachedTokens == nil {
+		return unknown
+	}
+	return fmt.Sprintf("%d%%", 100**s.CachedTokens/max(s.PromptTokens, 1))
+}
+
+func cost(s result.Spend) string {
+	if s.CostUSD == nil {
+		return unknown
+	}
+	return Dollars(*s.CostUSD)
+}
+
+// Dollars returns an amount with enough digits to tell a small one from nothing: "$1.25", "$0.0042".
+func Dollars(usd float64) string {
+	if 0 < usd && usd < 0.1 {
+		return fmt.Sprintf("$%.4f", max(usd, 0.0001))
+	}
+	return fmt.Sprintf("$%.2f", usd)
+}
