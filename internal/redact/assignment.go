@@ -16,23 +16,28 @@ const (
 )
 
 const (
-	maxName  = 80
-	maxValue = 2048
+	maxName = 80
+	bareRun = "[^\\s\"'`<\\\\=:,>]*"
 )
 
 var (
 	// What stands between a name and its value: an operator, perhaps after a type; the end of an XML tag; or the step
 	// from a name to a value in an environment list, an XML setting or a call.
 	operator = lazyPattern(`^(?:\\?["'])?\]?(?:\[\d*\])?[ \t]*(?:(?:: *[\w&'.?<>\[\] ]{1,24} |string )=|:=|=>|[=!]==?|\??=|:|>|,|` +
-		`\s*value[:=]|\s)[ \t]*`)
+		`\s*value[:=]|[ \t])[ \t]*`)
 	quoted = lazyPattern(`^[bruL@]?(?:"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|` + "`([^`\\n]*)`" + `|\\"([^"\\\n]*)\\")`)
-	bare   = lazyPattern("^[^\\s\"'`<\\\\]+")
+	// A bare value spans few operators, so that a chain of assignments is not read again for each of its names.
+	bare = lazyPattern(`^` + bareRun + `(?:[=:,>]+` + bareRun + `){0,4}`)
 
-	secretWord = lazyPattern(`(?i)pass|pwd|secret|token|key|auth|credential`)
-	plainWords = lazyPattern(`^[\pL_.:/-]+$`)
-	expression = lazyPattern(`^[&*!-]*[A-Za-z_$@][\w$]*(?:[(\[{]|(?:\??\.|::|->)[A-Za-z_(])|[,;({\[)]$|^[\d._]+$`)
-	lineEnd    = lazyPattern(`^[ \t]*(?:$|[\r\n]|#)`)
-	typeName   = lazyPattern(`^(?:str|bytes|bool|boolean|number|unknown|text|[iuf]\d+|u?int\d*|(?:[A-Z][a-z]+\d*)+|[A-Z_]+)$`)
+	secretWord  = lazyPattern(`(?i)pass|pwd|secret|token|key|auth|credential`)
+	publishable = lazyPattern(`^(?:pk[_.]|phc_|pub)`) // keys that vendors issue for use in web pages
+	plainWords  = lazyPattern(`^[\pL\pM_.:/-]+$`)
+	expression  = lazyPattern(`^[&*!-]*[A-Za-z_$@][\w$]*(?:[(\[{]|(?:\??\.|::|->)[A-Za-z_(])|[,;({\[)]$`)
+	lineEnd     = lazyPattern(`^[ \t]*(?:$|[\r\n]|#)`)
+	// A type, or a variable such as password2 or token_v2.
+	codeWord = lazyPattern(`^(?:str|bytes|bool|boolean|number|unknown|value|u?int\d*|[iuf]\d+|[A-Z_]+|` +
+		`(?:[A-Z][a-z]+(?:8|16|32|64|256)?)+|(?:[a-zA-Z]*_)?(?:password|passwd|pass|pwd|secret|token|key)(?:_?v?\d)?|` +
+		`[a-z]+(?:Password|Secret|Token|Key)V?\d)$`)
 )
 
 // nameSecrecy classifies an identifier or a settings key by its last words.
@@ -47,14 +52,13 @@ func nameSecrecy(name string) secrecy {
 	}
 	folded := string(letters[:n])
 	switch {
-	case !strings.Contains(folded, "pass") && !strings.Contains(folded, "key") && !strings.Contains(folded, "token") &&
-		!strings.Contains(folded, "secret") && !strings.Contains(folded, "credential") && !hasSuffix(folded, "pwd", "auth", "authorization"):
+	case !contains(folded, "pass", "pwd", "key", "token", "secret", "credential") && !hasSuffix(folded, "auth", "authorization"),
+		contains(folded, "public", "pubkey", "publishable", "tokeniz"), hasSuffix(folded, "id", "ids", "type", "tokens"):
 		return ordinary
-	case strings.Contains(folded, "public") || strings.Contains(folded, "pubkey"):
-		return ordinary
-	case hasSuffix(folded, "password", "passwd", "passphrase", "secret", "secretkey", "storepass", "dbpass") || hasSuffix(name, "_PASS", "_pass", "_PWD", "_pwd"):
+	case hasSuffix(folded, "password", "passwd", "passphrase", "secret", "secretkey", "apikey", "storepass", "dbpass"),
+		hasSuffix(name, "_PASS", "_pass", "_PWD", "_pwd"):
 		return passwordName
-	case hasSuffix(folded, "token", "apikey", "accesskey", "privatekey", "encryptionkey", "signingkey", "masterkey", "pass", "pwd"):
+	case hasSuffix(folded, "token", "accesskey", "encryptionkey", "signingkey", "masterkey", "pass", "pwd"):
 		return tokenName
 	}
 	return related
@@ -79,8 +83,8 @@ func assignedSecret(text string, start, end int) []span {
 	if len(value) < 4 || isReference(value) || isStandIn(value) || !isSecretValue(value, level, kind) {
 		return nil
 	}
-	certain := level == passwordName || level == tokenName && hasSuffix(strings.ToLower(name), "access_key", "accesskey")
-	return []span{{from, to, "hard-coded credential", certain && isRandom(value) && !isSample(value)}}
+	certain := level >= tokenName && isRandom(value) && !isSample(value) && !publishable().MatchString(value)
+	return []span{{from, to, "hard-coded credential", certain}}
 }
 
 // A form is how a value is written, which tells how surely it is a literal.
@@ -125,12 +129,9 @@ func literal(source string, name, offset int, gap string) (from, to int, f form)
 		return 0, 0, f
 	case f == argument || !lineEnd().MatchString(after):
 		f = argument
-	case sign == ":" && strings.ToLower(value) == value:
-		// Code seldom ends a line with a key and one small word; YAML does.
-		if typeName().MatchString(value) || plainWords().MatchString(value) && secretWord().MatchString(value) && len(value) < 10 {
-			return 0, 0, f
-		}
-	default:
+	case codeWord().MatchString(value):
+		return 0, 0, f
+	case sign != ":" || strings.ToLower(value) != value: // code seldom ends a line with a key and one small word
 		f = ambiguous
 	}
 	return offset, offset + len(value), f
@@ -149,9 +150,6 @@ func isSecretValue(value string, level secrecy, f form) bool {
 	case level == related || f == argument || strings.ContainsAny(value, " \t"):
 		return false
 	case !plainWords().MatchString(value):
-		if f == ambiguous && typeName().MatchString(value) {
-			return false
-		}
 		return level == passwordName || len(value) >= 8 && hasDigit(value) && hasLetter(value)
 	case f == ambiguous:
 		return false

@@ -3,7 +3,7 @@ package redact
 import "strings"
 
 var (
-	userInfo    = lazyPattern("^://([^\\s:/?#@\"'`<>]*):([^\\s/\"'`<>]+)@([\\w.-]*)")
+	userInfo    = lazyPattern("^://([^\\s:/?#@\"'`<>\\[]*):([^\\s/\"'`<>]+)@([\\w.-]*)")
 	credentials = lazyPattern(`^ +([\w.~+/-]{8,}=*)`)
 )
 
@@ -34,7 +34,7 @@ func authorization(text string, start, end int) []span {
 	default:
 		return nil
 	}
-	at := credentials().FindStringSubmatchIndex(ahead(text, end, maxToken))
+	at := credentials().FindStringSubmatchIndex(ahead(text, end, maxValue))
 	if at == nil {
 		return nil
 	}

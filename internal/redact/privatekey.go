@@ -24,7 +24,7 @@ func privateKey(text string, start, end int) []span {
 		return nil
 	}
 	offset := end + len(header)
-	body, _, closed := strings.Cut(ahead(text, offset, maxToken), armour)
+	body, _, closed := strings.Cut(ahead(text, offset, maxValue), armour)
 	var spans []span
 	var material strings.Builder
 	for _, at := range keyPieces().FindAllStringIndex(body, -1) {

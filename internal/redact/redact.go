@@ -11,6 +11,9 @@ import (
 // Placeholder stands where a secret value stood.
 const Placeholder = "[REDACTED]"
 
+// maxValue bounds the look ahead for one value or private key.
+const maxValue = 16 << 10
+
 // A Secret is the place of a secret value, never the value.
 type Secret struct {
 	Line    int    // 1-based; a private key counts once, at the first line of its body
@@ -66,7 +69,9 @@ func scan(text string) []span {
 		for end < len(text) && isWordByte(text[end]) {
 			end++
 		}
-		if end-start >= len("SG") {
+		last := len(spans) - 1
+		inside := last >= 0 && spans[last].start < start && end <= spans[last].end
+		if end-start >= len("SG") && !inside {
 			spans = append(spans, vendorToken(text, start)...)
 			spans = append(spans, privateKey(text, start, end)...)
 			spans = append(spans, urlPassword(text, end)...)

@@ -10,7 +10,7 @@ var (
 	reference = lazyPattern(`^[$@%!*&:][A-Za-z_][A-Za-z_.:/-]*%?$|^\$[A-Z_0-9]+$|^[<\[{(].*[>\]})]$|^__\w+__$|` +
 		`\$[{(]|\{\{|#\{|\{\w*\}|%[sdvq(]|\\\(|<%|^[~.]{0,2}/[a-z_./-]*$|^\w+://|\.\.\.|^ENC[(\[]`)
 	standIn = lazyPattern(`(?i)^(x+|\*+|\.+|-+|pass|pwd|passwd|password|secret|token|true|false|null|none|nil|undefined|` +
-		`required|optional|inherit|include|omit|same-origin|read|write|hidden|masked|redacted|string)$`)
+		`required|optional|inherit|include|omit|same-origin|read|write|hidden|masked|redacted|string|text)$`)
 	sampleWord = lazyPattern(`(?i)example|sample|dummy|fake|placeholder|change_?me|your|redacted|xxxx|\.\.\.`)
 	sampleRun  = lazyPattern(`(?i)test|mock|secret|passw|token|12345|abcde|00000|aaaaa|deadbeef`)
 )
@@ -34,7 +34,7 @@ func isSample(value string) bool {
 // isRandom reports whether a value looks generated: it is long, and changes between digits, capitals and small
 // letters far more often than words do.
 func isRandom(value string) bool {
-	if len(value) < 16 || !hasLetter(value) || strings.ContainsAny(value, " \t") {
+	if len(value) < 16 || !hasLetter(value) || strings.ContainsAny(strings.TrimRight(value, "="), " \t=") {
 		return false
 	}
 	changes := 0
@@ -53,4 +53,8 @@ func hasLetter(s string) bool { return strings.ContainsFunc(s, unicode.IsLetter)
 
 func hasSuffix(s string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
+}
+
+func contains(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }

@@ -47,9 +47,6 @@ var vendors = []vendor{
 	{kind: "JSON web token", prefixes: "eyJ", rest: `[\w-]{8,}\.ey[\w-]{8,}\.[\w-]{8,}`, public: true},
 }
 
-// maxToken bounds the look ahead for one token or private key.
-const maxToken = 16 << 10
-
 type tokenForm struct {
 	vendor
 	prefix  string
@@ -81,7 +78,7 @@ func vendorToken(text string, start int) []span {
 			continue
 		}
 		offset := start + len(form.prefix)
-		if rest := form.pattern().FindString(ahead(text, offset, maxToken)); rest != "" {
+		if rest := form.pattern().FindString(ahead(text, offset, maxValue)); rest != "" {
 			return []span{{start, offset + len(rest), form.kind, !form.public && !isSample(rest)}}
 		}
 	}
