@@ -1,0 +1,78 @@
+// Package repo reads a git repository: it turns revisions into a change between two snapshots, and texts into edits.
+// Everything in it is safe for concurrent use.
+package repo
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// A Repo is an open repository.
+type Repo struct {
+	location
+	git      runner
+	settings settings
+	branch   string
+	remotes  []string // origin first
+	objects  *store
+	trees    sync.Map // tree id to []node
+}
+
+// Open opens the repository that dir is in, or the bare repository at dir. Reading stops when ctx is done.
+func Open(ctx context.Context, dir string) (*Repo, error) {
+	at, err := locate(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	r := &Repo{location: at, git: at.runner()}
+	var head, replaced string
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		r.settings, err = readSettings(ctx, r.git)
+		return err
+	})
+	group.Go(func() (err error) {
+		head, err = r.git.ask(ctx, "symbolic-ref", "--quiet", "HEAD")
+		return err
+	})
+	group.Go(func() (err error) {
+		replaced, err = r.git.run(ctx, "for-each-ref", "--count=1", "--format=%(refname)", "refs/replace")
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	if r.settings.enabled("core.bare") && r.gitDir == r.commonDir {
+		r.workTree = ""
+	}
+	r.branch = strings.TrimPrefix(head, localPrefix)
+	r.remotes = r.settings.names("remote", "url")
+	if i := slices.Index(r.remotes, "origin"); i > 0 {
+		r.remotes[0], r.remotes[i] = r.remotes[i], r.remotes[0]
+	}
+	r.objects = newStore(ctx, r.git, newPromisor(r.git, r.settings))
+	if replaced == "" && !r.usesSHA256() {
+		r.objects.preferGoGit(r.commonDir)
+	}
+	return r, nil
+}
+
+// Close releases the repository's files and ends its git process.
+func (r *Repo) Close() error { return r.objects.close() }
+
+// Root returns the top of the work tree, or the git directory of a bare repository.
+func (r *Repo) Root() string {
+	if r.workTree == "" {
+		return r.gitDir
+	}
+	return r.workTree
+}
+
+// Branch returns the checked-out branch, or "" when HEAD is detached.
+func (r *Repo) Branch() string { return r.branch }
+
+func (r *Repo) usesSHA256() bool { return r.settings["extensions.objectformat"] == "sha256" }

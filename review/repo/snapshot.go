@@ -1,0 +1,161 @@
+package repo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A Snapshot is every file of the repository at one moment: a commit, the index or the work tree.
+type Snapshot struct {
+	repo    *Repo
+	commit  string
+	tree    string              // "" for the empty tree
+	overlay map[string]Entry    // uncommitted differences from the tree; the zero Entry deletes
+	onDisk  map[string]workFile // files of the overlay that are in no git object
+
+	entries    func() ([]Entry, error)
+	macros     func() map[string][]string
+	attributes sync.Map // folder to []attributeRule
+}
+
+func (r *Repo) newSnapshot(commit, tree string) *Snapshot {
+	s := &Snapshot{repo: r, commit: commit, tree: tree}
+	s.entries, s.macros = sync.OnceValues(s.list), sync.OnceValue(s.readMacros)
+	return s
+}
+
+// snapshot returns the files of a commit, or none for "".
+func (r *Repo) snapshot(ctx context.Context, commit string) (*Snapshot, error) {
+	if commit == "" {
+		return r.newSnapshot("", ""), nil
+	}
+	tree, _, err := r.commitLinks(commit)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := r.tree(tree); err != nil { // makes git fill in a treeless clone, so that the survey sees its files
+		return nil, err
+	}
+	return r.newSnapshot(commit, tree), r.objects.promisor.survey(ctx, tree)
+}
+
+// commitLinks returns a commit's tree and parents, even parents that a shallow clone lacks.
+func (r *Repo) commitLinks(commit string) (tree string, parents []string, err error) {
+	data, err := r.objects.read(commit, MaxFileBytes)
+	if err != nil {
+		return "", nil, fmt.Errorf("commit %s: %w", commit, err)
+	}
+	for line := range strings.SplitSeq(string(data), "\n") {
+		switch field, id, _ := strings.Cut(line, " "); field {
+		case "tree":
+			tree = id
+		case "parent":
+			parents = append(parents, id)
+		default:
+			return tree, parents, nil
+		}
+	}
+	return tree, parents, nil
+}
+
+// Commit returns the commit's hex id. For uncommitted work it is the commit under it, and "" for the empty tree.
+func (s *Snapshot) Commit() string { return s.commit }
+
+// Entries returns every file, sorted by path. Callers share the slice and must not change it.
+func (s *Snapshot) Entries() ([]Entry, error) { return s.entries() }
+
+func (s *Snapshot) list() ([]Entry, error) {
+	var entries []Entry
+	err := s.repo.compareTrees("", "", s.tree, func(_, e Entry) {
+		if _, replaced := s.overlay[e.Path]; !replaced {
+			entries = append(entries, e)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range s.overlay {
+		if e.Exists() {
+			entries = append(entries, e)
+		}
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
+	return entries, nil
+}
+
+// Entry returns the file at path, or fs.ErrNotExist. A folder is not a file.
+func (s *Snapshot) Entry(path string) (e Entry, err error) {
+	e, uncommitted := s.overlay[path]
+	if !uncommitted {
+		e, err = s.repo.lookUp(s.tree, path)
+	} else if !e.Exists() {
+		err = fs.ErrNotExist
+	}
+	if err != nil {
+		return Entry{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return e, nil
+}
+
+// Read returns the content of the file at path. A symlink gives its target's name and is never followed; a submodule
+// gives the line that git shows for it. The errors to expect are fs.ErrNotExist and ErrTooLarge.
+func (s *Snapshot) Read(path string) ([]byte, error) {
+	e, err := s.Entry(path)
+	if err != nil {
+		return nil, err
+	}
+	return s.content(s.repo.objects, e, MaxFileBytes)
+}
+
+func (s *Snapshot) content(from source, e Entry, limit int64) (data []byte, err error) {
+	if e.Mode == Submodule {
+		return []byte("Subproject commit " + e.ID + "\n"), nil
+	}
+	if file, ok := s.onDisk[e.Path]; ok {
+		data, err = file.read(s.repo.workTree, e.Path, limit)
+	} else {
+		data, err = from.read(e.ID, limit)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", e.Path, err)
+	}
+	return data, nil
+}
+
+// ReadEach reads many entries of this snapshot quickly; each may be called concurrently and may keep the bytes.
+// It passes over submodules, files above maxBytes, and files that the clone lacks and cannot fetch within its bound.
+func (s *Snapshot) ReadEach(ctx context.Context, entries []Entry, maxBytes int64, each func(Entry, []byte)) error {
+	objects := s.repo.objects
+	ids := make([]string, len(entries))
+	for i, e := range entries {
+		ids[i] = e.ID
+	}
+	objects.promisor.fetchSome(ctx, ids)
+	return objects.inBulk(ctx, len(entries), func(from source, i int) error {
+		e := entries[i]
+		if !e.hasContent() || objects.promisor.lacks(e.ID) {
+			return nil
+		}
+		data, err := s.content(from, e, min(maxBytes, MaxFileBytes))
+		if err == nil {
+			each(e, data)
+		} else if !errors.Is(err, ErrTooLarge) && !errors.Is(err, errMissing) {
+			return err
+		}
+		return nil
+	})
+}
+
+// entryOrNone is Entry with the zero Entry for a file that does not exist.
+func (s *Snapshot) entryOrNone(path string) (Entry, error) {
+	e, err := s.Entry(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Entry{}, nil
+	}
+	return e, err
+}

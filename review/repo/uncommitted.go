@@ -1,0 +1,85 @@
+package repo
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"reviewer/internal/problem"
+)
+
+// compareUncommitted makes the change's head the index or the work tree, and lists what differs from the base.
+// It asks git which paths differ, since only git knows every index format and every source of ignore rules.
+func (r *Repo) compareUncommitted(ctx context.Context, c *Change, dirty bool) error {
+	if r.workTree == "" {
+		return problem.New("a bare repository has no staged or uncommitted changes",
+			"run in a work tree, or name two revisions")
+	}
+	c.Head = r.newSnapshot(c.Head.commit, c.Base.tree)
+	var err error
+	if c.Head.overlay, err = r.indexDifferences(ctx, c.Base.tree, dirty); err != nil {
+		return err
+	}
+	if dirty {
+		if err := r.addWorkTree(ctx, c); err != nil {
+			return err
+		}
+	}
+	for path, after := range c.Head.overlay {
+		before, err := c.Base.entryOrNone(path)
+		if err != nil {
+			return err
+		}
+		if before != after {
+			c.add(before, after)
+		}
+	}
+	return nil
+}
+
+// indexDifferences returns the tracked files that differ from a tree. With dirty, those that may differ in the work
+// tree are among them, and have no ID.
+func (r *Repo) indexDifferences(ctx context.Context, tree string, dirty bool) (map[string]Entry, error) {
+	// To see whether a submodule has edits of its own, git would run there, with that repository's helpers.
+	args := []string{"diff-index", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=dirty"}
+	if !dirty {
+		args = append(args, "--cached", "--ita-invisible-in-index")
+	}
+	out, err := r.withoutFilters().run(ctx, append(args, cmp.Or(tree, r.objectID("tree", nil)), "--")...)
+	if err != nil {
+		return nil, err
+	}
+	entries := map[string]Entry{}
+	for record := range slices.Chunk(records(out), 2) {
+		fields := strings.Fields(record[0]) // old mode, new mode, old id, new id, status
+		if len(record) != 2 || len(fields) != 5 {
+			return nil, fmt.Errorf("git diff-index: unexpected output %q", record[0])
+		}
+		e := Entry{record[1], parseMode(fields[1]), fields[3]}
+		switch {
+		case fields[4] == "U":
+			return nil, problem.New(fmt.Sprintf("%q has an unresolved merge conflict", e.Path),
+				"resolve it and `git add` it, or review the work tree with --dirty")
+		case !e.Exists():
+			e = Entry{}
+		case strings.Trim(e.ID, "0") == "":
+			e.ID = ""
+		}
+		entries[record[1]] = e
+	}
+	return entries, nil
+}
+
+// withoutFilters returns a runner for commands that read work-tree files, which git would pass through filter programs.
+func (r *Repo) withoutFilters() runner {
+	git := r.git.with("REVIEWER_NOTHING=")
+	for _, name := range r.settings.names("filter", "clean", "process", "required") {
+		for _, key := range []string{"clean", "process", "required"} {
+			// Unlike -c, this form allows "=" in the name.
+			git.options = append(git.options, "--config-env=filter."+name+"."+key+"=REVIEWER_NOTHING")
+		}
+	}
+	return git
+}

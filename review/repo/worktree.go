@@ -1,0 +1,150 @@
+package repo
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha1" //nolint:gosec // git's object ids
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A workFile is a file whose content is only in the work tree.
+type workFile struct {
+	dropCR bool // git would store it with LF line ends
+}
+
+var crlf = []byte("\r\n")
+
+// read never follows a symlink out of the work tree.
+func (f workFile) read(workTree, path string, limit int64) ([]byte, error) {
+	root, err := os.OpenRoot(workTree)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = root.Close() }()
+	info, err := root.Lstat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, errMissing
+	case err != nil:
+		return nil, err
+	case info.Mode()&fs.ModeSymlink != 0:
+		target, err := root.Readlink(path)
+		return []byte(filepath.ToSlash(target)), err
+	case !info.Mode().IsRegular():
+		return nil, errMissing
+	case info.Size() > limit:
+		return nil, ErrTooLarge
+	}
+	data, err := root.ReadFile(path)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, fmt.Errorf("%w: %w", errMissing, fs.ErrPermission)
+	}
+	if f.dropCR {
+		data = bytes.ReplaceAll(data, crlf, []byte("\n"))
+	}
+	return data, err
+}
+
+// addWorkTree adds untracked files to the head's overlay, and gives every file there the id that `git add` would.
+func (r *Repo) addWorkTree(ctx context.Context, c *Change) error {
+	head := c.Head
+	out, err := r.git.run(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	if err != nil {
+		return err
+	}
+	for _, name := range records(out) {
+		e := r.untracked(name)
+		head.overlay[e.Path] = e
+	}
+	head.onDisk = map[string]workFile{}
+	var convertible []string
+	for path, e := range head.overlay {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if !e.Exists() || e.ID != "" {
+			continue
+		}
+		e.ID = r.unknownID() // a file that cannot be read is listed all the same, and fails when it is read
+		if e.Mode == Submodule {
+			e.ID = r.submoduleHead(ctx, path)
+		} else if data, err := (workFile{}).read(r.workTree, path, MaxFileBytes); err == nil {
+			e.ID = r.objectID("blob", data)
+			if e.Mode != Symlink && bytes.Contains(data, crlf) {
+				convertible = append(convertible, path)
+			}
+		}
+		head.overlay[path], head.onDisk[path] = e, workFile{}
+	}
+	return r.convertLineEnds(ctx, c, convertible)
+}
+
+// untracked describes a name that ls-files gave. It marks a repository inside this one with a slash.
+func (r *Repo) untracked(name string) Entry {
+	path, nested := strings.CutSuffix(name, "/")
+	e := Entry{Path: path, Mode: Regular}
+	switch info, err := os.Lstat(filepath.Join(r.workTree, path)); {
+	case nested:
+		e.Mode = Submodule
+	case err != nil: // reading it will say why
+	case info.Mode()&fs.ModeSymlink != 0:
+		e.Mode = Symlink
+	case info.Mode()&0o100 != 0 && r.settings.enabled("core.filemode"):
+		e.Mode = Executable
+	}
+	return e
+}
+
+func (r *Repo) submoduleHead(ctx context.Context, path string) string {
+	git := runner{dir: filepath.Join(r.workTree, path), env: without(r.env, repositoryVariables...)}
+	if id, err := git.with("GIT_DIR=.git").run(ctx, "rev-parse", "--verify", "HEAD"); err == nil {
+		return id
+	}
+	return r.unknownID()
+}
+
+// convertLineEnds asks git which of the files with CRLF it would store with LF, by core.autocrlf or by attributes.
+func (r *Repo) convertLineEnds(ctx context.Context, c *Change, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
+	quoted := make([]string, len(paths))
+	for i, path := range paths {
+		quoted[i] = `"` + escape.Replace(path) + `"`
+	}
+	out, err := r.withoutFilters().feed(ctx, quoted, "hash-object", "--stdin-paths")
+	for i, id := range strings.Fields(out) {
+		e := c.Head.overlay[paths[i]]
+		if id == e.ID {
+			continue
+		}
+		if before, _ := c.Base.Read(e.Path); bytes.Contains(before, crlf) {
+			continue // `git add` leaves CRLF in a file that was committed with it
+		}
+		e.ID = id
+		c.Head.overlay[e.Path], c.Head.onDisk[e.Path] = e, workFile{dropCR: true}
+	}
+	return err
+}
+
+// objectID returns the id that git gives an object.
+func (r *Repo) objectID(kind string, data []byte) string {
+	hash := sha1.New() //nolint:gosec // git's object ids
+	if r.usesSHA256() {
+		hash = sha256.New()
+	}
+	hash.Write(fmt.Appendf(nil, "%s %d\x00", kind, len(data)))
+	hash.Write(data)
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+// unknownID is all zeros, as in git's own output.
+func (r *Repo) unknownID() string { return strings.Repeat("0", len(r.objectID("blob", nil))) }
