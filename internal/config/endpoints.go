@@ -1,0 +1,137 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"reviewer/internal/problem"
+	"reviewer/provider"
+)
+
+// The environment variables that describe endpoints.
+const (
+	envBaseURL      = "REVIEWER_BASE_URL"
+	envModel        = "REVIEWER_MODEL"
+	envAPIKey       = "REVIEWER_API_KEY"
+	envProviderFile = "REVIEWER_PROVIDER_CONFIG"
+)
+
+// defaultEndpoint is the name of the [provider] table.
+const defaultEndpoint = "default"
+
+// providerTables is the content of provider.toml.
+type providerTables struct {
+	Default *provider.Endpoint           `toml:"provider"`
+	Named   map[string]provider.Endpoint `toml:"providers"`
+}
+
+func (c *Config) loadEndpoints() error {
+	doc, err := c.open(c.env(envProviderFile), c.userFile("provider.toml"), envProviderFile)
+	if err != nil {
+		return err
+	}
+	for _, table := range []string{"reviewer", "judge", "run"} {
+		if doc.Has(table) {
+			return doc.Problem([]string{table}, "["+table+"] does not belong in the file of endpoints", "move it to config.toml")
+		}
+	}
+	var tables providerTables
+	if err := doc.Decode(&tables); err != nil {
+		return err
+	}
+	c.providerFile, c.endpoints = doc.name, map[string]provider.Endpoint{}
+	for name, endpoint := range tables.Named {
+		if _, taken := c.endpoints[fold(name)]; taken || fold(name) == defaultEndpoint {
+			return doc.Problem([]string{"providers", name}, fmt.Sprintf("the endpoint name %q is taken", name),
+				`rename it: names ignore letter case, and "default" means [provider]`)
+		}
+		c.endpoints[fold(name)] = endpoint
+	}
+	if tables.Default != nil {
+		c.endpoints[defaultEndpoint] = *tables.Default
+	}
+	return nil
+}
+
+// endpointNames lists the endpoints other than the default one.
+func (c *Config) endpointNames() []string {
+	names := slices.AppendSeq(provider.PresetNames(), maps.Keys(c.endpoints))
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == defaultEndpoint })
+}
+
+// endpoint returns the named endpoint with the environment applied. lookup gives the value of a ${VAR}; if one is
+// unset, the endpoint comes back beside the error with that reference left in it.
+func (c *Config) endpoint(name string, lookup func(string) string) (provider.Endpoint, error) {
+	e, defined := c.endpoints[name]
+	preset, isPreset := provider.Preset(name)
+	if !defined && !isPreset && name != defaultEndpoint {
+		return e, problem.New(fmt.Sprintf("unknown endpoint %q", name), choices(name, c.endpointNames()))
+	}
+	// What the environment replaces goes first, so that it needs no variable; the replacement is never expanded.
+	var fromEnv provider.Endpoint
+	if name == defaultEndpoint {
+		fromEnv.BaseURL, fromEnv.Model = c.env(envBaseURL), c.env(envModel)
+		if fromEnv.BaseURL != "" && e.BaseURL != "" && !c.sameURL(e.BaseURL, fromEnv.BaseURL) {
+			e = withoutCredentials(e)
+		}
+		if fromEnv.Model != "" {
+			e.Model = ""
+		}
+	}
+	if key := c.env(envAPIKey); key != "" && name == c.keyOwner() {
+		e.APIKey, e.APIKeyEnv, e.APIKeyCommand, fromEnv.APIKey = "", "", nil, key
+	}
+	var unset string
+	e = rewrite(e, func(text string) string { return expand(text, lookup, &unset) })
+	e = overlay(overlay(preset, e), fromEnv)
+	e.Name, e.API, e.Cache = name, fold(e.API), fold(e.Cache)
+	e.CAFile, e.ClientCert, e.ClientKey = c.path(e.CAFile), c.path(e.ClientCert), c.path(e.ClientKey)
+	if len(e.APIKeyCommand) > 0 && filepath.Base(e.APIKeyCommand[0]) != e.APIKeyCommand[0] {
+		e.APIKeyCommand[0] = c.path(e.APIKeyCommand[0])
+	}
+	if unset != "" {
+		return e, problem.New(fmt.Sprintf("%s: the endpoint %q needs ${%s}, which is not set", c.providerFile, name, unset), "export "+unset)
+	}
+	return e, nil
+}
+
+// withoutCredentials keeps of an endpoint only what may follow it to another URL.
+func withoutCredentials(e provider.Endpoint) provider.Endpoint {
+	return provider.Endpoint{
+		Model: e.Model, Selectable: e.Selectable, Proxy: e.Proxy, CAFile: e.CAFile, Prices: e.Prices,
+		ContextWindow: e.ContextWindow, MaxOutputTokens: e.MaxOutputTokens, Concurrency: e.Concurrency,
+		RequestTimeout: e.RequestTimeout, StallTimeout: e.StallTimeout, RetryWait: e.RetryWait,
+	}
+}
+
+// keyOwner names the one endpoint that REVIEWER_API_KEY is for. That is the default one, unless the default one has
+// no use for it and --provider picks one that has no key.
+func (c *Config) keyOwner() string {
+	hasKey := func(e provider.Endpoint) bool { return e.APIKey != "" || e.APIKeyEnv != "" || len(e.APIKeyCommand) > 0 }
+	usual := c.endpoints[defaultEndpoint]
+	if c.env(envBaseURL) != "" || usual.BaseURL != "" && !hasKey(usual) || hasKey(c.endpoints[c.picked]) {
+		return defaultEndpoint
+	}
+	return cmp.Or(c.picked, defaultEndpoint)
+}
+
+func (c *Config) sameURL(inFile, other string) bool {
+	inFile = strings.TrimSpace(expand(inFile, c.getenv, new(string)))
+	return strings.TrimRight(inFile, "/") == strings.TrimRight(other, "/")
+}
+
+// path resolves a path of provider.toml from that file's folder: the current one may be the code under review.
+func (c *Config) path(name string) string {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok && c.home() != "" {
+		return filepath.Join(c.home(), rest)
+	}
+	if name == "" || filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Dir(c.providerFile) + string(filepath.Separator) + filepath.Clean(name)
+}

@@ -1,0 +1,68 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"reviewer/internal/problem"
+	"reviewer/provider"
+)
+
+// HasEndpoint reports whether the user has set up an endpoint, or part of one. Routes says what is missing.
+func (c *Config) HasEndpoint() bool { return c.wantsModel || len(c.endpoints) > 0 }
+
+// Routes returns the model that plays a role, then its backup. What r leaves unset is taken from the reviewer's role.
+func (c *Config) Routes(r Role) ([]provider.Route, error) {
+	if c.refusal != nil {
+		return nil, c.refusal
+	}
+	r = c.override(c.Reviewer, r)
+	roles := []Role{r}
+	if r.BackupProvider != "" || r.BackupModel != "" {
+		roles = append(roles, c.override(r, Role{Provider: r.BackupProvider, Model: r.BackupModel}))
+	}
+	var routes []provider.Route
+	for _, role := range roles {
+		route, err := c.route(role)
+		if err != nil {
+			return nil, err
+		}
+		routes = append(routes, route)
+	}
+	return routes, nil
+}
+
+// override returns base with what top sets. A model's name means little at another endpoint, so an endpoint that has
+// a model of its own brings it along.
+func (c *Config) override(base, top Role) Role {
+	if top.Provider != "" && top.Provider != cmp.Or(base.Provider, defaultEndpoint) && c.endpoints[top.Provider].Model != "" {
+		base.Model = ""
+	}
+	if top.BackupProvider != "" && top.BackupProvider != base.BackupProvider {
+		base.BackupModel = ""
+	}
+	return overlay(base, top)
+}
+
+func (c *Config) route(r Role) (provider.Route, error) {
+	name := cmp.Or(r.Provider, defaultEndpoint)
+	endpoint, err := c.endpoint(name, c.getenv)
+	if err != nil {
+		return provider.Route{}, err
+	}
+	route := provider.Route{Endpoint: endpoint, Model: cmp.Or(r.Model, endpoint.Model), ReasoningEffort: r.ReasoningEffort, ServiceTier: r.ServiceTier}
+	switch {
+	case endpoint.BaseURL == "" && name == defaultEndpoint:
+		return route, problem.New("no base URL is set for the default endpoint",
+			"set "+envBaseURL+", or base_url under [provider] in provider.toml, or pass --provider with one of: "+strings.Join(c.endpointNames(), ", "))
+	case endpoint.BaseURL == "":
+		return route, problem.New(fmt.Sprintf("no base URL is set for the endpoint %q", name), "set base_url in its table in "+c.providerFile)
+	case route.Model == "":
+		return route, problem.New(fmt.Sprintf("no model is set for the endpoint %q", name), "pass --model, set "+envModel+", or set model in provider.toml")
+	}
+	if err := endpoint.Validate(); err != nil {
+		return route, fmt.Errorf("endpoint %q: %w", name, err)
+	}
+	return route, nil
+}

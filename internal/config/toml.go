@@ -1,0 +1,115 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"reviewer/internal/problem"
+)
+
+// maxFileBytes is far more than any settings need.
+const maxFileBytes = 256 << 10
+
+// A Document is a well-formed TOML file whose errors name the file, the line and the key.
+type Document struct {
+	name   string
+	text   []byte
+	values map[string]any
+}
+
+// ParseTOML reads data, in UTF-8 or in UTF-16 with a byte order mark, with either kind of line end.
+// Errors call it name.
+func ParseTOML(name string, data []byte) (*Document, error) {
+	if len(data) > maxFileBytes {
+		return nil, problem.New(fmt.Sprintf("%s is larger than %d KB", name, maxFileBytes>>10), "check that it is the right file")
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	d := &Document{name: name, text: bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))}
+	if err := d.unmarshal(&d.values); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// Decode fills the struct that into points to. An unknown key or a value of the wrong type is an error.
+func (d *Document) Decode(into any) error {
+	if err := (shapeCheck{d, reflect.TypeOf(into).Elem()}).value(nil, d.values, reflect.TypeOf(into)); err != nil {
+		return err
+	}
+	return d.unmarshal(into)
+}
+
+func (d *Document) unmarshal(into any) error {
+	err := toml.Unmarshal(d.text, into)
+	if err == nil {
+		return nil
+	}
+	place := d.name
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := syntax.Position()
+		place = fmt.Sprintf("%s:%d", d.name, line)
+	}
+	return problem.New(place+": not valid TOML: "+strings.TrimPrefix(err.Error(), "toml: "),
+		`write each key once, as key = "text", with straight quotes; text with backslashes goes in 'single quotes'`)
+}
+
+// Has reports whether the file sets key, given as its path of names.
+func (d *Document) Has(key ...string) bool { return d.line(key) > 0 }
+
+// Problem returns an error that gives the file and the line of key before cause.
+func (d *Document) Problem(key []string, cause, hint string) error {
+	if line := d.line(key); line > 0 {
+		return problem.New(fmt.Sprintf("%s:%d: %s", d.name, line, cause), hint)
+	}
+	return problem.New(d.name+": "+cause, hint)
+}
+
+// line returns the first line that sets key or something under it, or 0.
+func (d *Document) line(key []string) int {
+	var parser unstable.Parser
+	parser.Reset(d.text)
+	var table []string
+	for parser.NextExpression() {
+		node := parser.Expression()
+		if node.Kind != unstable.KeyValue {
+			table = nil
+		}
+		path, found := locate(node, table, key)
+		if found != nil {
+			return parser.Shape(found.Raw).Start.Line
+		}
+		if node.Kind != unstable.KeyValue {
+			table = path
+		}
+	}
+	return 0
+}
+
+// locate returns the full path of a header or an assignment under parent, and the name in it that reaches key, if any.
+func locate(node *unstable.Node, parent, key []string) (path []string, found *unstable.Node) {
+	path = slices.Clone(parent)
+	for names := node.Key(); names.Next(); {
+		path = append(path, string(names.Node().Data))
+		if slices.EqualFunc(path, key, strings.EqualFold) {
+			return path, names.Node()
+		}
+	}
+	if node.Kind == unstable.KeyValue && node.Value().Kind == unstable.InlineTable {
+		for members := node.Value().Children(); found == nil && members.Next(); {
+			_, found = locate(members.Node(), path, key)
+		}
+	}
+	return path, found
+}
