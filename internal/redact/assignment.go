@@ -55,10 +55,10 @@ func nameSecrecy(name string) secrecy {
 	case !contains(folded, "pass", "pwd", "key", "token", "secret", "credential") && !hasSuffix(folded, "auth", "authorization"),
 		contains(folded, "public", "pubkey", "publishable", "tokeniz"), hasSuffix(folded, "id", "ids", "type", "tokens"):
 		return ordinary
-	case hasSuffix(folded, "password", "passwd", "passphrase", "secret", "secretkey", "apikey", "storepass", "dbpass"),
+	case hasSuffix(folded, "password", "passwd", "passphrase", "secret", "secretkey", "storepass", "dbpass"),
 		hasSuffix(name, "_PASS", "_pass", "_PWD", "_pwd"):
 		return passwordName
-	case hasSuffix(folded, "token", "accesskey", "encryptionkey", "signingkey", "masterkey", "pass", "pwd"):
+	case hasSuffix(folded, "token", "apikey", "accesskey", "encryptionkey", "signingkey", "masterkey", "pass", "pwd"):
 		return tokenName
 	}
 	return related
@@ -77,14 +77,11 @@ func assignedSecret(text string, start, end int) []span {
 	}
 	from, to, kind := literal(text, start, end+len(gap), gap)
 	value := text[from:to]
-	if kind == argument {
-		level = related
-	}
 	if len(value) < 4 || isReference(value) || isStandIn(value) || !isSecretValue(value, level, kind) {
 		return nil
 	}
 	certain := level >= tokenName && isRandom(value) && !isSample(value) && !publishable().MatchString(value)
-	return []span{{from, to, "hard-coded credential", certain}}
+	return []span{{from, to, Assigned, certain}}
 }
 
 // A form is how a value is written, which tells how surely it is a literal.
@@ -157,5 +154,5 @@ func isSecretValue(value string, level secrecy, f form) bool {
 	// Plain words: a chosen password, unless they name a header, a variable or a field, or are a translated label.
 	compound := strings.ContainsAny(value, "_.:/-") || strings.ContainsFunc(value, unicode.IsUpper)
 	label := strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII })
-	return level == passwordName && !label && (!compound || !secretWord().MatchString(value))
+	return (level == passwordName || len(value) >= 20) && !label && (!compound || !secretWord().MatchString(value))
 }

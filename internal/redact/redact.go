@@ -11,6 +11,9 @@ import (
 // Placeholder stands where a secret value stood.
 const Placeholder = "[REDACTED]"
 
+// Assigned is the Kind of a secret that is known only by the name it is given to.
+const Assigned = "hard-coded credential"
+
 // maxValue bounds the look ahead for one value or private key.
 const maxValue = 16 << 10
 

@@ -54,7 +54,7 @@ var secrets = []struct {
 	{`"Server=db;Password=§;Pooling=true"`, "hunter" + "2", false},
 	{`get("/v1?access_token=§&page=2")`, random(24), true},
 	{`<password>§</password>`, "letme" + "in", false},
-	{`os.getenv("API_TOKEN", "§")`, random(24), false},
+	{`os.getenv("API_TOKEN", "§")`, random(24), true},
 	{armour("BEGIN") + "\n§\n§\n" + armour("END"), random(64), true},
 	{`"` + armour("BEGIN") + `\n§\n§\n` + armour("END") + `"`, random(64), true},
 	{`"` + armour("BEGIN") + "\\n\" +\n\"§\\n\" +\n\"" + armour("END"), random(64), true},
