@@ -1,0 +1,122 @@
+package code
+
+import (
+	"context"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"unicode"
+
+	"reviewer/internal/redact"
+	"reviewer/review/repo"
+)
+
+// A Hit is a line that a search found.
+type Hit struct {
+	Path string
+	Line int    // 1-based
+	Text string // masked
+}
+
+// Grep returns, in path order, up to limit lines that match pattern in the files that glob selects, and how many there
+// are. It sees only masked text, so no pattern can test a guess at a secret.
+func (t *Tree) Grep(ctx context.Context, pattern *regexp.Regexp, glob string, limit int) (hits []Hit, total int, err error) {
+	if err := checkGlob(glob); err != nil {
+		return nil, 0, err
+	}
+	shelves, err := t.loadShelves(ctx, func(s *shelf) bool {
+		return slices.ContainsFunc(s.entries, func(e repo.Entry) bool { return MatchGlob(glob, e.Path) })
+	})
+	if err != nil {
+		return nil, 0, err
+	}
+	var files []*File
+	for _, s := range shelves {
+		files = append(files, s.files...)
+	}
+	slices.SortFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	var required literals
+	if tree, err := syntax.Parse(pattern.String(), syntax.Perl); err == nil {
+		required = requiredLiterals(tree)
+	}
+	for _, f := range files {
+		if err := ctx.Err(); err != nil {
+			return nil, 0, err
+		}
+		if !MatchGlob(glob, f.Path) || !required.allow(f.text) {
+			continue
+		}
+		for i, line := range f.Lines() {
+			if required.allow(line) && pattern.MatchString(line) {
+				if total++; total <= limit {
+					hits = append(hits, Hit{f.Path, i + 1, line})
+				}
+			}
+		}
+	}
+	return hits, total, nil
+}
+
+// literals are strings of which every match holds at least one. None means that nothing is known.
+type literals []literal
+
+type literal struct {
+	text   string
+	folded bool // text has been through foldCase, and the haystack must
+}
+
+func (ls literals) allow(text string) bool {
+	folded := ""
+	for _, l := range ls {
+		if l.folded && folded == "" {
+			folded = foldCase(text)
+		}
+		if l.folded && strings.Contains(folded, l.text) || !l.folded && strings.Contains(text, l.text) {
+			return true
+		}
+	}
+	return len(ls) == 0
+}
+
+func (ls literals) shortest() int {
+	if len(ls) == 0 {
+		return 0
+	}
+	return len(slices.MinFunc(ls, func(a, b literal) int { return len(a.text) - len(b.text) }).text)
+}
+
+// foldCase gives the same result for strings that (?i) takes as equal.
+func foldCase(s string) string {
+	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, s)
+}
+
+func requiredLiterals(re *syntax.Regexp) (required literals) {
+	switch re.Op {
+	case syntax.OpLiteral:
+		// Files are sifted before they are masked, so what could match part of a placeholder cannot be required.
+		for piece := range strings.FieldsFuncSeq(string(re.Rune), func(r rune) bool { return r == '[' || r == ']' }) {
+			if len(piece) > required.shortest() && !strings.Contains(foldCase(redact.Placeholder), foldCase(piece)) {
+				required = literals{{text: piece}}
+			}
+		}
+		if required != nil && re.Flags&syntax.FoldCase != 0 {
+			required[0] = literal{foldCase(required[0].text), true}
+		}
+	case syntax.OpCapture, syntax.OpPlus, syntax.OpConcat:
+		for _, sub := range re.Sub {
+			if ls := requiredLiterals(sub); ls.shortest() > required.shortest() {
+				required = ls
+			}
+		}
+	case syntax.OpAlternate:
+		for _, sub := range re.Sub {
+			ls := requiredLiterals(sub)
+			if ls == nil {
+				return nil
+			}
+			required = append(required, ls...)
+		}
+	}
+	return required
+}

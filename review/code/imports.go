@@ -1,0 +1,71 @@
+package code
+
+import "strings"
+
+const maxImportLines = 60
+
+// imports maps each word of a file's imports to the statement that holds it, such as `"net/http"` for http.
+type imports map[string]string
+
+func readImports(f *File) imports {
+	found := imports{}
+	for line := 1; line <= f.lineCount(); line++ {
+		code := strings.TrimPrefix(trimLeft(f.codeOf(line, line)), "pub ")
+		word := firstWord(code)
+		if !f.lang.is(word, importWord) || !oneOf(byteAt(code, len(word)), " {") {
+			continue
+		}
+		first := line
+		if open := strings.IndexAny(code, "({"); open >= 0 {
+			from, _ := f.offsets(line, line)
+			ahead := f.codeOf(line, line+maxImportLines)
+			open = strings.IndexAny(ahead, "({")
+			line = f.lineAt(from + open + max(closing(ahead[open:])-1, 0))
+		}
+		if f.lang.style != nameFirst {
+			found.add(f.textOf(first, line))
+			continue
+		}
+		for statement := range strings.Lines(f.textOf(first, line)) {
+			found.addPackage(statement)
+		}
+	}
+	return found
+}
+
+func (im imports) add(statement string) {
+	for _, word := range words(statement) {
+		// A word in the path of one import may be the name that another brings in.
+		if old, ok := im[word]; !ok || !brings(old, word) && brings(statement, word) {
+			im[word] = statement
+		}
+	}
+}
+
+// addPackage records one line of Go's imports under its alias, or else the last element of its path.
+func (im imports) addPackage(statement string) {
+	alias, rest, _ := strings.Cut(statement, `"`)
+	path, _, ok := strings.Cut(rest, `"`)
+	if !ok {
+		return
+	}
+	name := lastWord(trimRight(alias))
+	if name == "" || name == "import" {
+		name = lastWord(path)
+		if len(name) > 1 && name[0] == 'v' && isDigit(name[1]) {
+			name = lastWord(strings.TrimRight(strings.TrimSuffix(path, name), "/."))
+		}
+	}
+	im[name] = path
+}
+
+// brings reports whether word is a name that an import brings in, as opposed to a step of its path.
+func brings(statement, word string) bool {
+	for i := range occurrences(statement, word) {
+		after := statement[i+len(word):]
+		if !oneOf(byteAt(after, 0), `./:\'"-`) && firstWord(trimLeft(after)) != "import" {
+			return true
+		}
+	}
+	return false
+}

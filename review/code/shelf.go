@@ -1,0 +1,194 @@
+package code
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"reviewer/internal/problem"
+	"reviewer/review/repo"
+)
+
+// Limits on what is searched. Tree.File reads larger files, up to repo.MaxFileBytes.
+const (
+	// MaxSearchFileBytes is the size above which searches pass over a file.
+	MaxSearchFileBytes = 2 << 20
+	// MaxSearchBytes bounds the text of one language that is held for searching. Past it, searches fail with
+	// repo.ErrTooLarge and Evidence does without that language.
+	MaxSearchBytes = 256 << 20
+)
+
+// Families of the files whose language is not in the table.
+const (
+	scriptFamily   = "scripts"
+	settingsFamily = "settings"
+	proseFamily    = "other"
+)
+
+// A tier says how much a file has to tell about the project's behaviour.
+type tier uint8
+
+const (
+	mainTier tier = iota
+	testTier
+	foreignTier // vendored or generated
+)
+
+type shelfKey struct {
+	family string
+	tier   tier
+}
+
+func shelfOf(path string) shelfKey {
+	key := shelfKey{family: languageOf(path).family}
+	switch {
+	case key.family != "":
+	case IsSource(path):
+		key.family = scriptFamily
+	case settingsFiles[extension(path)]:
+		key.family = settingsFamily
+	default:
+		key.family = proseFamily
+	}
+	if isForeign(path) {
+		key.tier = foreignTier
+	} else if IsTest(path) {
+		key.tier = testTier
+	}
+	return key
+}
+
+// A shelf is files that are wanted together, and so are loaded and indexed together.
+type shelf struct {
+	shelfKey
+	entries []repo.Entry
+
+	loading sync.Mutex
+	loaded  bool
+	err     error
+	files   []*File // in path order
+
+	index       func() wordIndex
+	definitions memo[string, []*decl]
+}
+
+func (t *Tree) arrangeShelves() ([]*shelf, error) {
+	entries, err := t.entries()
+	var shelves []*shelf
+	byKey := map[shelfKey]*shelf{}
+	for _, e := range entries {
+		if e.Mode == repo.Symlink || e.Mode == repo.Submodule || extension(e.Path) == ".pdf" {
+			continue
+		}
+		key := shelfOf(e.Path)
+		if byKey[key] == nil {
+			s := &shelf{shelfKey: key}
+			s.index = sync.OnceValue(func() wordIndex { return indexWords(s.files) })
+			byKey[key], shelves = s, append(shelves, s)
+		}
+		byKey[key].entries = append(byKey[key].entries, e)
+	}
+	slices.SortStableFunc(shelves, func(a, b *shelf) int { return cmp.Compare(a.tier, b.tier) })
+	return shelves, err
+}
+
+// loadShelves returns the wanted shelves with their files in memory, lower tiers first.
+func (t *Tree) loadShelves(ctx context.Context, wanted func(*shelf) bool) ([]*shelf, error) {
+	all, err := t.shelves()
+	if err != nil {
+		return nil, err
+	}
+	var shelves []*shelf
+	for _, s := range all {
+		if wanted(s) {
+			if err := t.load(ctx, s); err != nil {
+				return nil, err
+			}
+			shelves = append(shelves, s)
+		}
+	}
+	return shelves, ctx.Err()
+}
+
+// load reads a shelf once. A read that fails or is cancelled is left for the next caller to try.
+func (t *Tree) load(ctx context.Context, s *shelf) error {
+	s.loading.Lock()
+	defer s.loading.Unlock()
+	if s.loaded {
+		return s.err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var (
+		adding sync.Mutex
+		files  []*File
+		size   int
+	)
+	err := t.snapshot.ReadEach(ctx, s.entries, MaxSearchFileBytes, func(e repo.Entry, data []byte) {
+		f, err := t.open(e, func(string) ([]byte, error) { return data, nil })
+		if err != nil {
+			return // it has no text to search
+		}
+		adding.Lock()
+		defer adding.Unlock()
+		files = append(files, f)
+		if size += len(f.text); size > MaxSearchBytes {
+			stop()
+		}
+	})
+	if size > MaxSearchBytes {
+		cause := fmt.Errorf("more than %d MiB of %s files to search: %w", MaxSearchBytes>>20, s.family, repo.ErrTooLarge)
+		s.loaded, s.err = true, problem.Wrap(cause, "read the files by name instead")
+		return s.err
+	}
+	if err == nil {
+		slices.SortFunc(files, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
+		s.loaded, s.files = true, files
+	}
+	return err
+}
+
+// A wordIndex lists the files that hold each word.
+type wordIndex map[string]*[]*File
+
+func indexWords(files []*File) wordIndex {
+	index := wordIndex{}
+	for _, f := range files {
+		for _, word := range words(f.text) {
+			if list := index[word]; list == nil {
+				index[word] = &[]*File{f}
+			} else if (*list)[len(*list)-1] != f {
+				*list = append(*list, f)
+			}
+		}
+	}
+	return index
+}
+
+// holding returns, in path order, the files that hold the rarest word of term, in code or not.
+func (s *shelf) holding(term string) []*File {
+	index := s.index()
+	var rarest []*File
+	for _, word := range words(term) {
+		list := index[word]
+		if list == nil {
+			return nil
+		}
+		if rarest == nil || len(*list) < len(rarest) {
+			rarest = *list
+		}
+	}
+	return rarest
+}
+
+// defining returns the declarations of name. Only files that hold the name are outlined.
+func (s *shelf) defining(name string) []*decl {
+	return s.definitions.get(name, func() (found []*decl) {
+		for _, f := range s.holding(name) {
+			found = append(found, f.decls().byName[name]...)
+		}
+		return found
+	})
+}

@@ -1,0 +1,98 @@
+// Package code presents a snapshot as text, and as a model may see it: files, search, outlines, and the evidence that
+// bears on a change. Everything is lazy, cached and safe for concurrent use.
+package code
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"reviewer/internal/redact"
+	"reviewer/review/repo"
+)
+
+// Reasons why a file has no text.
+var (
+	ErrWithheld   = errors.New("withheld as a key or credential file")
+	ErrBinary     = errors.New("binary file")
+	ErrUnreadable = errors.New("its text cannot be extracted")
+)
+
+// A Tree is the text of one snapshot.
+type Tree struct {
+	snapshot *repo.Snapshot
+	files    memo[string, func() (*File, error)]
+	entries  func() ([]repo.Entry, error) // all but the withheld
+	shelves  func() ([]*shelf, error)
+}
+
+// NewTree returns the text of s. It reads nothing yet.
+func NewTree(s *repo.Snapshot) *Tree {
+	t := &Tree{snapshot: s}
+	t.entries = sync.OnceValues(t.listEntries)
+	t.shelves = sync.OnceValues(t.arrangeShelves)
+	return t
+}
+
+// File returns the file at path. Its errors match fs.ErrNotExist, ErrWithheld, ErrBinary, ErrUnreadable or
+// repo.ErrTooLarge.
+func (t *Tree) File(path string) (*File, error) {
+	if redact.Withheld(path) {
+		return nil, fmt.Errorf("%s: %w", path, ErrWithheld)
+	}
+	entry, err := t.snapshot.Entry(path)
+	if err != nil {
+		return nil, err
+	}
+	return t.open(entry, t.snapshot.Read)
+}
+
+// open decodes an entry once, whether it is read alone or in bulk.
+func (t *Tree) open(entry repo.Entry, read func(path string) ([]byte, error)) (*File, error) {
+	return t.files.get(entry.Path, func() func() (*File, error) {
+		return sync.OnceValues(func() (*File, error) {
+			data, err := read(entry.Path)
+			if err != nil {
+				return nil, err
+			}
+			return decodeFile(entry, data)
+		})
+	})()
+}
+
+// Paths lists, in order, the files that MatchGlob accepts. Withheld files are left out.
+func (t *Tree) Paths(glob string) ([]string, error) {
+	if err := checkGlob(glob); err != nil {
+		return nil, err
+	}
+	entries, err := t.entries()
+	var paths []string
+	for _, e := range entries {
+		if MatchGlob(glob, e.Path) {
+			paths = append(paths, e.Path)
+		}
+	}
+	return paths, err
+}
+
+func (t *Tree) listEntries() ([]repo.Entry, error) {
+	all, err := t.snapshot.Entries()
+	entries := make([]repo.Entry, 0, len(all))
+	for _, e := range all {
+		if !redact.Withheld(e.Path) {
+			entries = append(entries, e)
+		}
+	}
+	return entries, err
+}
+
+// A memo is a concurrent cache. Callers that race may each compute a value, but all get the same one.
+type memo[K comparable, V any] struct{ values sync.Map }
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	v, ok := m.values.Load(key)
+	if !ok {
+		v, _ = m.values.LoadOrStore(key, compute())
+	}
+	return v.(V)
+}
