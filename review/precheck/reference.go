@@ -1,0 +1,120 @@
+package precheck
+
+import (
+	"iter"
+	"path"
+	"regexp"
+	"strings"
+
+	"reviewer/review/code"
+)
+
+// A form is one way in which a file names another.
+type form struct {
+	pattern func() *regexp.Regexp            // the one group that matches is the name
+	resolve func(from, name string) []string // the paths that the name may mean
+}
+
+const scriptExtensions = ".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte"
+
+var (
+	scriptImport = form{lazyPattern(`(?:^\s*(?:(?:import|export|\})[^'"]*\bfrom|import)\s*|^[^'"` + "`" +
+		`/*]*\b(?:require|import)\()['"](\.\.?/[^'"?]*)['"]`), scriptPaths}
+	pythonImport = form{lazyPattern(`^(?:from ([\w.]+) import\b|import ([\w.]+))`), pythonPaths}
+	rustModule   = form{lazyPattern(`^(?:pub(?:\([\w ]+\))? )?mod (\w+);`), rustPaths}
+	rustInclude  = form{lazyPattern(`^[^/"]*\binclude(?:_str|_bytes)?!\("([^"]+)"\)`), besideFile}
+	goEmbed      = form{lazyPattern(`^//go:embed ([\w./-]+)$`), besideFile}
+	cInclude     = form{lazyPattern(`^\s*#\s*(?:include|import) "([^"]+)"`), besideFileOrTop}
+	rubyRequire  = form{lazyPattern(`^\s*require_relative ['"]([^'"]+?)(?:\.rb)?['"]`), func(from, name string) []string {
+		return besideFile(from, name+".rb")
+	}}
+	link = form{lazyPattern(`\]\(([\w./-]+)[)# ]|^\[[^\]]+\]: +([\w./-]+)(?:$|[# ])|<img [^>]*\bsrc="([\w./-]+)"`), besideFileOrTop}
+	// A script that a line runs. Any other path in a command may be one that an earlier step makes.
+	command = form{lazyPattern(`^\s*(?:(?:- )?run: |- |RUN |@)?(?:(?:bash|sh|source|python3?|node|ruby) +([\w./-]+\.\w+)|(\./[\w./-]+))(?:$|\s)`),
+		besideFileOrTop}
+	localAction = form{lazyPattern(`^\s*(?:- )?uses: *['"]?\./([\w./-]+\.ya?ml)`), func(_, name string) []string { return []string{name} }}
+)
+
+// formsOf returns the forms that a file's language has.
+func formsOf(file string) []form {
+	switch name := strings.ToLower(path.Base(file)); {
+	case hasExtension(file, strings.Fields(scriptExtensions)...):
+		return []form{scriptImport}
+	case hasExtension(file, ".py"):
+		return []form{pythonImport}
+	case hasExtension(file, ".rs"):
+		return []form{rustModule, rustInclude}
+	case hasExtension(file, ".go"):
+		return []form{goEmbed}
+	case hasExtension(file, ".c", ".h", ".cc", ".cpp", ".hpp", ".m", ".mm"):
+		return []form{cInclude}
+	case hasExtension(file, ".rb"):
+		return []form{rubyRequire}
+	case hasExtension(file, ".md", ".mdx") && !containsAny(name, "change", "history", "release", "news"):
+		return []form{link}
+	case hasExtension(file, ".yml", ".yaml") && inFolder(file, ".github", ".circleci"), name == ".gitlab-ci.yml":
+		return []form{command, localAction}
+	case hasExtension(file, ".sh"), name == "makefile":
+		return []form{command}
+	}
+	return nil
+}
+
+// references yields, for each reference in a file, its line and the paths that it may mean.
+func references(file *code.File) iter.Seq2[int, []string] {
+	return func(yield func(int, []string) bool) {
+		for _, f := range formsOf(file.Path) {
+			for i, line := range file.Raw() {
+				for _, name := range captures(f.pattern(), line) {
+					if !yield(i+1, f.resolve(file.Path, name)) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func besideFile(from, name string) []string { return []string{path.Join(path.Dir(from), name)} }
+
+func besideFileOrTop(from, name string) []string {
+	return append(besideFile(from, name), path.Join(".", name))
+}
+
+// scriptPaths allows for a missing extension, a folder's index, and TypeScript's .js for a .ts file.
+func scriptPaths(from, name string) []string {
+	paths := besideFile(from, name)
+	module := paths[0]
+	if hasExtension(module, ".js", ".jsx", ".mjs", ".cjs") {
+		module = strings.TrimSuffix(module, path.Ext(module))
+	}
+	for ext := range strings.FieldsSeq(scriptExtensions + " .d.ts .json") {
+		paths = append(paths, module+ext, module+"/index"+ext)
+	}
+	return paths
+}
+
+// pythonPaths looks for an absolute import at the top, in src, and under each folder above the importer that is not
+// named by the import's own first word alone, since "import json" beside a json.py means the library.
+func pythonPaths(from, name string) []string {
+	module := strings.TrimLeft(name, ".")
+	roots := []string{".", "src"}
+	if dots := len(name) - len(module); dots > 0 {
+		roots = []string{path.Join(path.Dir(from), strings.Repeat("../", dots-1))}
+	} else if strings.Contains(module, ".") {
+		for folder := range ancestors(from) {
+			roots = append(roots, folder)
+		}
+	}
+	var paths []string
+	for _, root := range roots {
+		base := path.Join(root, strings.ReplaceAll(module, ".", "/"))
+		paths = append(paths, base+".py", base+"/__init__.py", base+".pyx", base)
+	}
+	return paths
+}
+
+func rustPaths(from, name string) []string {
+	beside, below := path.Join(path.Dir(from), name), path.Join(path.Dir(from), stem(from), name)
+	return []string{beside + ".rs", beside + "/mod.rs", below + ".rs", below + "/mod.rs"}
+}

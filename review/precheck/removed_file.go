@@ -1,0 +1,138 @@
+package precheck
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"reviewer/internal/redact"
+	"reviewer/review/code"
+	"reviewer/review/repo"
+	"reviewer/review/result"
+)
+
+// removedFiles reports files that the change deletes or moves, and that an import, a link or a command still names.
+func removedFiles(ctx context.Context, in Input) ([]result.Finding, error) {
+	gone, words := map[string]repo.FileChange{}, map[string]bool{}
+	for _, f := range in.Change.Files {
+		if f.Old.Exists() && f.Old.Path != f.New.Path && f.Old.Mode != repo.Submodule && !redact.Withheld(f.Old.Path) {
+			gone[f.Old.Path], words[referenceWord(f.Old.Path)] = f, true
+		}
+	}
+	if len(gone) == 0 {
+		return nil, nil
+	}
+	entries, err := in.Change.Head.Entries()
+	if err != nil {
+		return nil, err
+	}
+	referrers, err := filesHolding(ctx, in.Change.Head, entries, words)
+	if err != nil {
+		return nil, err
+	}
+	present, stale := pathsOf(entries), map[string][]result.Evidence{}
+	for _, name := range referrers {
+		file, err := in.Head.File(name)
+		if err != nil {
+			continue // it has no text
+		}
+		for line, candidates := range references(file) {
+			i := slices.IndexFunc(candidates, func(c string) bool { return gone[c].Path != "" })
+			if i >= 0 && !slices.ContainsFunc(candidates, func(c string) bool { return present[c] }) {
+				stale[candidates[i]] = append(stale[candidates[i]], cite(file, line))
+			}
+		}
+	}
+	var findings []result.Finding
+	for _, f := range in.Change.Files {
+		if lines := slices.Compact(stale[f.Old.Path]); len(lines) > 0 && !isIgnored(in.Head, f.Old.Path) {
+			findings = append(findings, staleFileFinding(f, lines))
+		}
+	}
+	return findings, nil
+}
+
+func staleFileFinding(f repo.FileChange, lines []result.Evidence) result.Finding {
+	severity := result.Minor
+	if i := slices.IndexFunc(lines, func(e result.Evidence) bool { return !isProse(e.File) }); i >= 0 {
+		severity, lines[0], lines[i] = result.Major, lines[i], lines[0]
+	}
+	return placed(result.Finding{
+		Severity:   severity,
+		Title:      f.Old.Path + " is gone but still referred to",
+		Rationale:  "The change " + fate(f) + ", so this reference leads nowhere.",
+		Suggestion: "Update or remove the reference, or keep the file.",
+	}, lines...)
+}
+
+// fate says what the change does to a file that is no longer at its old path.
+func fate(f repo.FileChange) string {
+	if f.New.Exists() {
+		return "moves " + f.Old.Path + " to " + f.New.Path
+	}
+	return "deletes " + f.Old.Path
+}
+
+// referenceWord returns a word that a reference to a file is sure to hold.
+func referenceWord(file string) string {
+	name := stem(file)
+	if name == "index" || name == "__init__" || name == "mod" {
+		name = cmp.Or(strings.Trim(path.Base(path.Dir(file)), "."), name)
+	}
+	for _, word := range wordsOf(name + " " + path.Base(file)) {
+		return word
+	}
+	return ""
+}
+
+// filesHolding returns, in order, the files that can refer to others and hold one of the words.
+func filesHolding(ctx context.Context, head *repo.Snapshot, entries []repo.Entry, words map[string]bool) ([]string, error) {
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e repo.Entry) bool {
+		return e.Mode == repo.Symlink || formsOf(e.Path) == nil || isFixture(e.Path) || isForeign(e.Path)
+	})
+	var adding sync.Mutex
+	var names []string
+	err := head.ReadEach(ctx, entries, code.MaxSearchFileBytes, func(e repo.Entry, data []byte) {
+		for _, word := range wordsOf(string(data)) {
+			if words[word] {
+				adding.Lock()
+				defer adding.Unlock()
+				names = append(names, e.Path)
+				return
+			}
+		}
+	})
+	slices.Sort(names)
+	return names, err
+}
+
+// pathsOf returns the set of files and of their folders.
+func pathsOf(entries []repo.Entry) map[string]bool {
+	paths := make(map[string]bool, len(entries))
+	for _, e := range entries {
+		for name := e.Path; !paths[name]; name = path.Dir(name) {
+			paths[name] = true
+		}
+	}
+	return paths
+}
+
+// isIgnored reports whether a .gitignore names a file, which is then most likely made by the build.
+func isIgnored(tree *code.Tree, file string) bool {
+	for folder := range ancestors(file) {
+		rules, err := tree.File(path.Join(folder, ".gitignore"))
+		if err != nil {
+			continue
+		}
+		if slices.ContainsFunc(rules.Raw(), func(rule string) bool {
+			rule = strings.TrimSpace(rule)
+			return rule != "" && code.MatchGlob(rule, strings.TrimPrefix(file, folder+"/"))
+		}) {
+			return true
+		}
+	}
+	return false
+}
