@@ -1,0 +1,119 @@
+package view
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+
+	"reviewer/review/code"
+	"reviewer/review/repo"
+)
+
+// A Change gives the listings of a change's files, and of any other file of its head. It is safe for concurrent use.
+type Change struct {
+	Base, Head *code.Tree
+
+	diffs map[string]*code.Diff
+
+	mu       sync.Mutex
+	listings map[string]func() (Listing, error)
+}
+
+// NewChange returns the view of diffs, which lead from base to head.
+func NewChange(base, head *code.Tree, diffs []*code.Diff) *Change {
+	c := &Change{Base: base, Head: head, diffs: map[string]*code.Diff{}, listings: map[string]func() (Listing, error){}}
+	for _, d := range diffs {
+		c.diffs[d.Path] = d
+	}
+	return c
+}
+
+// Diff returns the diff of a changed file, or nil.
+func (c *Change) Diff(path string) *code.Diff { return c.diffs[path] }
+
+// Listing returns every row of a file. Its errors are those of code.Tree.File.
+func (c *Change) Listing(path string) (Listing, error) {
+	c.mu.Lock()
+	get, ok := c.listings[path]
+	if !ok {
+		get = sync.OnceValues(func() (Listing, error) {
+			if d := c.diffs[path]; d != nil {
+				return wholeListing(path, d.Before, d.After, d), nil
+			}
+			return plainListing(c.Head, path)
+		})
+		c.listings[path] = get
+	}
+	c.mu.Unlock()
+	return get()
+}
+
+// Before returns a file as it was before the change, under either of its names.
+func (c *Change) Before(path string) (Listing, error) {
+	if d := c.diffs[path]; d != nil && d.Old.Exists() {
+		path = d.Old.Path
+	}
+	return plainListing(c.Base, path)
+}
+
+func plainListing(tree *code.Tree, path string) (Listing, error) {
+	file, err := tree.File(path)
+	if err != nil {
+		return Listing{}, err
+	}
+	return wholeListing(path, nil, file, nil), nil
+}
+
+// Related renders the evidence for q that seen does not hold yet, and adds it to seen.
+func (c *Change) Related(ctx context.Context, q code.Query, seen *Seen) (string, error) {
+	if q.Bytes <= 0 {
+		return "", nil
+	}
+	q.Shown = seen.Spans()
+	excerpts, err := c.Head.Evidence(ctx, q)
+	if err != nil {
+		return "", err
+	}
+	var b strings.Builder
+	for _, excerpt := range excerpts {
+		whole, err := c.Listing(excerpt.Path)
+		if err != nil {
+			return "", err
+		}
+		part := whole.Lines(excerpt.Start, excerpt.End)
+		seen.Add(part)
+		fmt.Fprintf(&b, "## %s (%s)\n%s", Name(excerpt.Path), Name(excerpt.Why), part)
+	}
+	if b.Len() == 0 {
+		return "", nil
+	}
+	return "<related>\n" + b.String() + "</related>\n", nil
+}
+
+// Heading returns the line that opens a file's rows in a prompt: its path, and what the rows cannot show.
+func (c *Change) Heading(path string) string {
+	d := c.diffs[path]
+	var facts []string
+	switch {
+	case d == nil:
+		facts = append(facts, "unchanged")
+	case d.Kind() == "renamed":
+		facts = append(facts, "renamed from "+Name(d.Old.Path))
+	case d.Kind() != "modified":
+		facts = append(facts, d.Kind())
+	}
+	switch {
+	case d == nil || !d.New.Exists():
+	case d.New.Mode == repo.Symlink:
+		facts = append(facts, "a symbolic link to the path below")
+	case d.Old.Exists() && d.Old.Mode != d.New.Mode:
+		facts = append(facts, fmt.Sprintf("mode was %s, is %s", d.Old.Mode, d.New.Mode))
+	case d.After.Extracted:
+		facts = append(facts, "its text only")
+	}
+	if len(facts) == 0 {
+		return "## " + Name(path) + "\n"
+	}
+	return "## " + Name(path) + " (" + strings.Join(facts, "; ") + ")\n"
+}

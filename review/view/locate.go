@@ -1,0 +1,162 @@
+package view
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"reviewer/internal/text"
+)
+
+// A Place is where a quote stands.
+type Place struct {
+	Path          string
+	Line, EndLine int    // in the new version; for removed code the nearest surviving line, or the old one in a deleted file
+	OldLine       int    // where removed code stood; 0 for code that is there now
+	Row, EndRow   int    // in the file's whole listing
+	Text          string // the whole lines
+}
+
+const (
+	// oldSidePenalty, in lines, makes a quote that fits a line and its replacement land on the replacement.
+	oldSidePenalty = 5
+	// fragmentPenalty, in lines, prefers a whole line nearby to a part of a nearer one.
+	fragmentPenalty = 3
+	// minLoneLine is the length from which one line of a longer quote is enough to place it.
+	minLoneLine = 12
+)
+
+// copiedPrefix is the number or mark of a row, which models often copy along with it.
+var copiedPrefix = regexp.MustCompile(`^\s*(?:\d+[+:|]?|[+-])(?:\s+|$)`)
+
+// Resolve returns the path of the file that a model means by name, and its listing.
+func (c *Change) Resolve(name string) (Listing, error) {
+	whole, err := c.Listing(name)
+	if err == nil {
+		return whole, nil
+	}
+	if unquoted, err := strconv.Unquote(name); err == nil {
+		name = unquoted
+	}
+	name = strings.TrimPrefix(path.Clean("/"+strings.ReplaceAll(strings.TrimSpace(name), `\`, "/")), "/")
+	for _, candidate := range []string{name, strings.TrimPrefix(name, "a/"), strings.TrimPrefix(name, "b/")} {
+		if whole, err := c.Listing(candidate); err == nil {
+			return whole, nil
+		}
+	}
+	return Listing{}, err
+}
+
+// Locate finds a quote in a whole listing. The quote decides the place; the stated line only breaks ties.
+// White space does not count, and the quote may be of removed code.
+func (l Listing) Locate(quote string, stated int) (Place, bool) {
+	verbatim := quoteLines(quote, func(line string) string { return line })
+	bare := quoteLines(quote, func(line string) string { return copiedPrefix.ReplaceAllString(line, "") })
+	attempts := [][]string{verbatim, bare}
+	// A model that leaves lines out, or retypes one, usually gets the rest right.
+	for _, line := range slices.SortedStableFunc(slices.Values(bare), func(a, b string) int { return len(b) - len(a) }) {
+		if len(bare) > 1 && len(line) >= minLoneLine && len(attempts) < 5 {
+			attempts = append(attempts, []string{line})
+		}
+	}
+	folded := make([]string, len(l.Rows))
+	for i, row := range l.Rows {
+		folded[i] = text.OneLine(row.Text)
+	}
+	for _, lines := range attempts {
+		if first, last, ok := l.nearest(folded, lines, stated); ok {
+			return l.place(first, last), true
+		}
+	}
+	return Place{}, false
+}
+
+func quoteLines(quote string, strip func(string) string) []string {
+	var lines []string
+	for line := range strings.Lines(quote) {
+		line = strings.TrimSuffix(text.OneLine(strip(line)), "…")
+		if line != "" && line != "..." && !strings.HasPrefix(line, "```") {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+func (l Listing) nearest(folded, lines []string, stated int) (first, last int, ok bool) {
+	best := 0
+	for i, row := range l.Rows {
+		if len(lines) == 0 || !strings.Contains(folded[i], lines[0]) {
+			continue
+		}
+		end, fits := l.continues(folded, lines[1:], i)
+		if !fits {
+			continue
+		}
+		distance := gap(stated, row.At, l.Rows[end].At)
+		if row.Mark == Removed {
+			distance = min(distance, gap(stated, row.Line, row.Line)) + oldSidePenalty
+		}
+		if folded[i] != lines[0] {
+			distance += fragmentPenalty
+		}
+		if !ok || distance < best || distance == best && row.Changed() && !l.Rows[first].Changed() {
+			first, last, best, ok = i, end, distance, true
+		}
+	}
+	return first, last, ok
+}
+
+// continues reports whether lines follow the row at start, passing over blank rows and those of the diff's other side.
+func (l Listing) continues(folded, lines []string, start int) (end int, ok bool) {
+	const maxPassed = 50
+	otherSide := Removed
+	if l.Rows[start].Mark == Removed {
+		otherSide = Added
+	}
+	end = start
+	for i := start + 1; len(lines) > 0 && i < min(len(l.Rows), end+maxPassed); i++ {
+		switch {
+		case strings.Contains(folded[i], lines[0]):
+			lines, end = lines[1:], i
+		case folded[i] != "" && l.Rows[i].Mark != otherSide:
+			return 0, false
+		}
+	}
+	return end, len(lines) == 0
+}
+
+func gap(line, start, end int) int { return max(0, start-line, line-end) }
+
+// PlaceAt returns the place of a line that no quote supports, moved into the file if it lies outside.
+func (l Listing) PlaceAt(line int) Place {
+	if len(l.Rows) == 0 {
+		return Place{Path: l.Path, Line: 1, EndLine: 1, EndRow: -1}
+	}
+	row := min(max(line, 1), len(l.Rows)) - 1
+	if last := l.LastLine(); last > 0 {
+		row = l.IndexOf(min(max(line, 1), last)+1) - 1
+	}
+	return l.place(row, row)
+}
+
+func (l Listing) place(first, last int) Place {
+	start := l.Rows[first]
+	p := Place{Path: l.Path, Line: start.Line, EndLine: start.Line, Row: first, EndRow: last}
+	var lines []string
+	for _, row := range l.Rows[first : last+1] {
+		if (row.Mark == Removed) == (start.Mark == Removed) {
+			lines, p.EndLine = append(lines, row.Text), row.Line
+		}
+	}
+	p.Text = strings.Join(lines, "\n")
+	if start.Mark == Removed {
+		p.OldLine = start.Line
+		if survivors := l.LastLine(); survivors > 0 {
+			p.Line = min(start.At, survivors)
+			p.EndLine = p.Line
+		}
+	}
+	return p
+}
