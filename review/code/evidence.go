@@ -1,6 +1,12 @@
 package code
 
-import "context"
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"reviewer/review/repo"
+)
 
 // A Span is lines of a file in the head.
 type Span struct {
@@ -11,7 +17,7 @@ type Span struct {
 // An Excerpt is a Span worth showing beside a change.
 type Excerpt struct {
 	Span
-	Why string // "defines Parse", "calls Load", "still uses the removed oldName"
+	Why string // "defines Parse", "uses Load, in run", "still uses the removed oldName"
 }
 
 // A Query says what evidence is wanted for: a shard's changes, or a claim's lines and names.
@@ -20,10 +26,66 @@ type Query struct {
 	Spans   []Span   // the lines of a claim
 	Names   []string // identifiers that the claim mentions
 	Shown   []Span   // already in the prompt, and never repeated
-	Bytes   int      // the allowance, counted over the excerpts' lines and their ends
+	Bytes   int      // the allowance, counted over the excerpts' paths, reasons, and masked lines with their ends
 }
 
 // Evidence returns the code that bears most on q, best first and with no overlaps. The tree must be the head.
 func (t *Tree) Evidence(ctx context.Context, q Query) ([]Excerpt, error) {
-	return nil, ctx.Err()
+	if q.Bytes <= 0 {
+		return nil, ctx.Err()
+	}
+	g := &gathering{ctx: ctx, tree: t, shown: coverage{}, leads: map[Span]*lead{}, meanings: map[reference][]meaning{}}
+	for _, span := range q.Shown {
+		g.shown.add(span)
+	}
+	for _, s := range t.subjects(q) {
+		g.followReferences(s)
+		g.followChanges(s)
+		g.followSharedState(s)
+		g.followRemovals(s)
+		g.followTerms(s)
+		g.followNames(s, q.Names)
+		if g.err != nil {
+			return nil, g.err
+		}
+	}
+	return g.choose(q.Bytes), ctx.Err()
+}
+
+// A gathering is one call of Evidence.
+type gathering struct {
+	ctx  context.Context
+	tree *Tree
+	err  error // the first failure to read
+
+	shown    coverage
+	leads    map[Span]*lead
+	meanings map[reference][]meaning
+}
+
+// shelves returns the wanted shelves, but for those too large to hold.
+func (g *gathering) shelves(wanted func(shelfKey) bool) []*shelf {
+	all, err := g.tree.shelves()
+	g.fail(err)
+	return slices.DeleteFunc(slices.Clone(all), func(s *shelf) bool {
+		if g.err != nil || !wanted(s.shelfKey) {
+			return true
+		}
+		err := g.tree.load(g.ctx, s)
+		g.fail(err)
+		return err != nil
+	})
+}
+
+func (g *gathering) fail(err error) {
+	if g.err == nil && !errors.Is(err, repo.ErrTooLarge) {
+		g.err = err
+	}
+}
+
+// kin returns the shelves whose names f can use. Tests use the product's names, but not the other way round.
+func (g *gathering) kin(f *File) []*shelf {
+	return g.shelves(func(k shelfKey) bool {
+		return k.family == f.shelf.family && k.tier <= min(f.shelf.tier, testTier)
+	})
 }

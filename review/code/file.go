@@ -23,10 +23,11 @@ type File struct {
 	code    func() string // text with comments and strings blanked, offset for offset
 	decls   func() *declarations
 	imports func() imports
+	names   func() map[string]bool // the words of its code
 }
 
 func newFile(path, text string) *File {
-	f := &File{Path: path, text: strings.ReplaceAll(text, "\r\n", "\n"), lang: languageOf(path), shelf: shelfOf(path)}
+	f := &File{Path: path, text: text, lang: languageOf(path), shelf: shelfOf(path)}
 	f.raw = sync.OnceValue(func() []string { return splitLines(f.text) })
 	f.masked = sync.OnceValue(func() []string {
 		if masked := redact.Mask(f.text); masked != f.text {
@@ -38,6 +39,13 @@ func newFile(path, text string) *File {
 	f.code = sync.OnceValue(func() string { return f.lang.blank(f.text) })
 	f.decls = sync.OnceValue(func() *declarations { return outline(f) })
 	f.imports = sync.OnceValue(func() imports { return readImports(f) })
+	f.names = sync.OnceValue(func() map[string]bool {
+		names := map[string]bool{}
+		for _, word := range words(f.code()) {
+			names[word] = true
+		}
+		return names
+	})
 	return f
 }
 
@@ -73,6 +81,8 @@ func (f *File) enclosing(line int) *decl {
 	}
 	return innermost
 }
+
+func (f *File) folder() string { return f.Path[:max(0, strings.LastIndexByte(f.Path, '/'))] }
 
 func (f *File) lineCount() int { return len(f.starts()) - 1 }
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"strings"
 	"time"
 
 	"github.com/ledongthuc/pdf"
@@ -16,12 +15,12 @@ import (
 // MaxPDFTime is how long the text of one PDF may take to extract. Past it the file is ErrUnreadable.
 const MaxPDFTime = 10 * time.Second
 
-func pdfText(data []byte) (string, error) { return pdfTextWithin(data, MaxPDFTime) }
+func pdfText(data []byte) ([]byte, error) { return pdfTextWithin(data, MaxPDFTime) }
 
-func pdfTextWithin(data []byte, limit time.Duration) (string, error) {
+func pdfTextWithin(data []byte, limit time.Duration) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
-	var text string
+	var text []byte
 	done := make(chan error, 1)
 	go func() {
 		var err error
@@ -30,44 +29,46 @@ func pdfTextWithin(data []byte, limit time.Duration) (string, error) {
 	}()
 	select {
 	case <-ctx.Done():
-		return "", fmt.Errorf("%w within %v", ErrUnreadable, limit)
+		return nil, fmt.Errorf("%w within %v", ErrUnreadable, limit)
 	case err := <-done:
 		if err != nil {
-			return "", fmt.Errorf("%w: %w", ErrUnreadable, err)
+			return nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
 		}
 	}
-	if strings.TrimSpace(text) == "" {
-		return "", ErrBinary
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, ErrBinary
 	}
-	return strings.ToValidUTF8(text, "\uFFFD"), nil
+	return text, nil
 }
 
-func readPDF(r io.ReaderAt, size int64) (_ string, err error) {
+func readPDF(r io.ReaderAt, size int64) (_ []byte, err error) {
 	defer func() {
-		// The library reports most damage by panicking. Its message may quote the file, which is not masked yet.
+		// The library reports most damage by panicking. Its messages may quote the file, which is not masked yet.
 		if recover() != nil {
 			err = errDamagedPDF
 		}
 	}()
 	document, err := pdf.NewReader(r, size)
-	if err != nil {
-		return "", err
+	if errors.Is(err, pdf.ErrInvalidPassword) {
+		return nil, err
+	} else if err != nil {
+		return nil, errDamagedPDF
 	}
-	var text strings.Builder
+	var text bytes.Buffer
 	for n := range document.NumPage() {
 		page := document.Page(n + 1)
 		if page.V.IsNull() {
-			return "", errDamagedPDF
+			return nil, errDamagedPDF
 		}
 		writeGlyphs(&text, page.Content().Text)
 	}
-	return text.String(), nil
+	return text.Bytes(), nil
 }
 
 var errDamagedPDF = errors.New("the PDF is damaged")
 
 // writeGlyphs writes a page. A PDF need not store spaces or line ends, so they are told from the positions.
-func writeGlyphs(text *strings.Builder, glyphs []pdf.Text) {
+func writeGlyphs(text *bytes.Buffer, glyphs []pdf.Text) {
 	var last pdf.Text
 	for _, g := range glyphs {
 		if g.S == "\n" {

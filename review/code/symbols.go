@@ -18,7 +18,9 @@ func (t *Tree) Definitions(ctx context.Context, name string) ([]Definition, erro
 	var found []Definition
 	for _, s := range shelves {
 		for _, d := range s.defining(strings.Trim(name, "$")) {
-			found = append(found, Definition{d.file.Path, d.Symbol})
+			if d.file.shows(d.Name, d.Start) {
+				found = append(found, Definition{d.file.Path, d.Symbol})
+			}
 		}
 	}
 	return found, err
@@ -43,9 +45,9 @@ func (t *Tree) Uses(ctx context.Context, name string, limit int) (hits []Hit, to
 		}
 		for _, line := range f.linesUsing(name) {
 			// Counting a match inside a secret would confirm a guess at it.
-			if text := f.Lines()[line-1]; mentions(text, name) {
+			if f.shows(name, line) {
 				if total++; total <= limit {
-					hits = append(hits, Hit{f.Path, line, text})
+					hits = append(hits, Hit{f.Path, line, f.Lines()[line-1]})
 				}
 			}
 		}

@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"reviewer/internal/text"
 	"reviewer/review/repo"
 )
 
@@ -17,56 +15,51 @@ import (
 const binaryProbeBytes = 8000
 
 // extractors give the text of formats whose stored lines are not what people read.
-var extractors = map[string]func([]byte) (string, error){".ipynb": notebookText, ".pdf": pdfText}
+var extractors = map[string]func([]byte) ([]byte, error){".ipynb": notebookText, ".pdf": pdfText}
 
 func decodeFile(entry repo.Entry, data []byte) (*File, error) {
+	size := len(data)
 	extract, extracted := extractors[extension(entry.Path)]
-	standIn := len(data) == 0 || entry.Mode == repo.Symlink || bytes.HasPrefix(data, []byte("version https://git-lfs."))
-	if !extracted || standIn {
-		extract, extracted = plainText, false
+	standIn := size == 0 || entry.Mode == repo.Symlink || bytes.HasPrefix(data, []byte("version https://git-lfs."))
+	if extracted = extracted && !standIn; extracted {
+		var err error
+		if data, err = extract(data); err != nil {
+			return nil, fmt.Errorf("%s: %w", entry.Path, err)
+		}
+	} else if isBinary(entry.Path, data) {
+		return nil, fmt.Errorf("%s: %w", entry.Path, ErrBinary)
 	}
-	text, err := extract(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", entry.Path, err)
-	}
-	f := newFile(entry.Path, text)
-	f.Size, f.Extracted = len(data), extracted
+	f := newFile(entry.Path, text.Decode(data))
+	f.Size, f.Extracted = size, extracted
 	return f, nil
 }
 
-func decode(data []byte) string {
-	// Neither decoder fails: what it cannot read becomes U+FFFD.
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	return string(text)
-}
-
-func plainText(data []byte) (string, error) {
-	if strings.Contains(decode(data[:min(len(data), binaryProbeBytes)]), "\x00") {
-		return "", ErrBinary
-	}
-	return decode(data), nil
+// isBinary is never true of source or a script, or a branch could hide code by adding a NUL to it.
+func isBinary(path string, data []byte) bool {
+	return !IsSource(path) && !bytes.HasPrefix(data, []byte("#!")) &&
+		strings.Contains(text.Decode(data[:min(len(data), binaryProbeBytes)]), "\x00")
 }
 
 // notebookText returns a notebook's cells, each under a "# %%" line, without their outputs.
-func notebookText(data []byte) (string, error) {
+func notebookText(data []byte) ([]byte, error) {
 	var notebook struct {
 		Cells []struct {
 			Type   string     `json:"cell_type"`
 			Source cellSource `json:"source"`
 		} `json:"cells"`
 	}
-	err := json.Unmarshal([]byte(decode(data)), &notebook)
+	err := json.Unmarshal([]byte(text.Decode(data)), &notebook)
 	if err == nil && notebook.Cells == nil {
 		err = errors.New("not a notebook of format 4")
 	}
 	if err != nil {
-		return "", fmt.Errorf("%w: %w", ErrUnreadable, err)
+		return nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
 	}
-	var text strings.Builder
+	var cells bytes.Buffer
 	for _, cell := range notebook.Cells {
-		fmt.Fprintf(&text, "# %%%% [%s]\n%s\n", cell.Type, strings.TrimSuffix(strings.Join(cell.Source, ""), "\n"))
+		fmt.Fprintf(&cells, "# %%%% [%s]\n%s\n", cell.Type, strings.TrimSuffix(strings.Join(cell.Source, ""), "\n"))
 	}
-	return text.String(), nil
+	return cells.Bytes(), nil
 }
 
 // A cellSource is stored as one string or as a list of them.

@@ -1,0 +1,99 @@
+package code
+
+import (
+	"iter"
+	"strings"
+)
+
+// unknownReceiver is the qualifier of a member of an expression, as in f().name.
+const unknownReceiver = "?"
+
+// A reference is a name as some code uses it.
+type reference struct {
+	file      *File
+	within    *decl // nil outside declarations
+	name      string
+	qualifier string // the word before . or -> or ::
+	call      bool
+}
+
+// references yields the names that a line uses. It passes over imports, and over what masking hides.
+func (f *File) references(line int) iter.Seq[reference] {
+	return func(yield func(reference) bool) {
+		code := f.codeOf(line, line)
+		if f.lang == plain || len(code) > maxLineBytes || f.lang.is(firstWord(trimLeft(code)), importWord) {
+			return
+		}
+		from, _ := f.offsets(line, line)
+		for i, word := range words(code) {
+			if len(word) > 1 && f.lang.keywords[word] == 0 && !isSelf(word) && !f.declares(word, line) &&
+				f.shows(word, line) && !yield(f.referenceAt(from+i, word)) {
+				return
+			}
+		}
+	}
+}
+
+func (f *File) referenceAt(offset int, name string) reference {
+	code := f.code()
+	r := reference{file: f, within: f.enclosing(f.lineAt(offset)), name: name}
+	r.call = byteAt(strings.TrimPrefix(code[offset+len(name):], "!"), 0) == '('
+	before := code[:offset]
+	if f.lang.indented && f.lang.implicitSelf && strings.HasSuffix(before, "@") {
+		r.qualifier = "self"
+	}
+	for _, joint := range []string{"?.", "!.", ".#", ".", "->", "::"} {
+		if left, ok := strings.CutSuffix(before, joint); ok && !strings.HasSuffix(left, ".") {
+			if r.qualifier = lastWord(trimRight(left)); r.qualifier == "" {
+				r.qualifier = unknownReceiver
+			}
+			break
+		}
+	}
+	return r
+}
+
+// owner returns the type whose code makes the reference, or "".
+func (r reference) owner() string {
+	for d := r.within; d != nil; d = d.parent {
+		if d.Kind == Type {
+			return d.Name
+		} else if d.owner != "" {
+			return d.owner
+		}
+	}
+	return ""
+}
+
+// onSelf reports whether the reference is qualified by the receiver of the method that it stands in.
+func (r reference) onSelf() bool {
+	if r.file.lang.style != nameFirst || r.within == nil {
+		return isSelf(r.qualifier)
+	}
+	receiver, isMethod := strings.CutPrefix(r.file.codeOf(r.within.Start, r.within.Start), "func (")
+	return isMethod && firstWord(receiver) == r.qualifier
+}
+
+// shows reports whether term is still on a line once secrets are masked.
+func (f *File) shows(term string, line int) bool { return mentions(f.Lines()[line-1], term) }
+
+// holdsCode reports whether a line is more than white space and comments.
+func (f *File) holdsCode(line int) bool { return trimLeft(f.codeOf(line, line)) != "" }
+
+// signatureEnd returns the line on which d's parameters close.
+func (d *decl) signatureEnd() int {
+	from, _ := d.file.offsets(d.Start, d.End)
+	code := clip(d.file.codeOf(d.Start, d.End), maxHeadBytes)
+	if open := strings.Index(code, d.Name+"("); open >= 0 {
+		open += len(d.Name)
+		return d.file.lineAt(from + open + max(closing(code[open:])-1, 0))
+	}
+	return d.Start
+}
+
+// bodiless reports whether d only promises a function, as an interface's method or a prototype does.
+func (d *decl) bodiless() bool {
+	return d.Kind == Function && d.End <= d.signatureEnd() && !strings.ContainsAny(d.file.codeOf(d.End, d.End), "{=")
+}
+
+func (d *decl) length() int { return d.End - d.Start + 1 }

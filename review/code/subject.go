@@ -1,0 +1,156 @@
+package code
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+const (
+	contextLines  = 12  // on each side of a change, within its function
+	contextWeight = 0.3 // of such a line, where a changed one has 1
+)
+
+// A subject is the lines of one file that evidence is wanted for.
+type subject struct {
+	file    *File // nil if the file was deleted
+	before  *File // nil if it is new, and for a claim
+	claim   bool
+	lines   []int           // added or claimed, in order
+	seams   []int           // of file: each is the line above some that were removed and not replaced
+	removed []int           // of before
+	weights map[int]float64 // of lines, and of the lines around them
+}
+
+func (t *Tree) subjects(q Query) []*subject {
+	var subjects []*subject
+	for _, d := range q.Changed {
+		s := &subject{file: d.After, before: d.Before}
+		for _, e := range d.Edits {
+			s.lines = append(s.lines, d.After.linesBetween(e.NewStart+1, e.NewEnd)...)
+			s.removed = append(s.removed, d.Before.linesBetween(e.OldStart+1, e.OldEnd)...)
+			if e.NewStart == e.NewEnd {
+				s.seams = append(s.seams, d.After.linesBetween(e.NewStart, e.NewStart)...)
+			}
+		}
+		if d.After != nil || d.Before != nil {
+			subjects = append(subjects, s)
+		}
+	}
+	for _, span := range q.Spans {
+		// A claim about a file that is gone or has no text has nothing to follow.
+		if f, err := t.File(span.Path); err == nil {
+			subjects = append(subjects, &subject{file: f, claim: true, lines: f.linesBetween(span.Start, max(span.Start, span.End))})
+		}
+	}
+	for _, s := range subjects {
+		s.weigh()
+	}
+	return subjects
+}
+
+// linesBetween returns the numbers from first to last that are lines of f, which may be nil.
+func (f *File) linesBetween(first, last int) (lines []int) {
+	for line := max(first, 1); f != nil && line <= min(last, f.lineCount()); line++ {
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func (s *subject) weigh() {
+	s.weights = map[int]float64{}
+	for _, line := range slices.Concat(s.lines, s.seams) {
+		if d := s.file.enclosing(line); d != nil && d.Kind == Function {
+			for near := max(d.Start, line-contextLines); near <= min(d.End, line+contextLines); near++ {
+				s.weights[near] = contextWeight
+			}
+		}
+	}
+	for _, line := range s.lines {
+		s.weights[line] = 1
+	}
+}
+
+// either returns the file as it is, else as it was.
+func (s *subject) either() *File { return cmp.Or(s.file, s.before) }
+
+// A mention is a reference that a subject makes, and how much it matters there.
+type mention struct {
+	reference
+	weight float64
+}
+
+// mentions returns each reference of the subject once, in order. One that the change brings in or takes out matters
+// more than one that it only moves.
+func (s *subject) mentions() []mention {
+	var found []mention
+	index, old, current := map[reference]int{}, map[string]bool{}, map[string]bool{}
+	note := func(r reference, weight float64) {
+		if i, ok := index[r]; ok {
+			found[i].weight = max(found[i].weight, weight)
+		} else {
+			index[r], found = len(found), append(found, mention{r, weight})
+		}
+	}
+	for _, line := range s.removed {
+		for r := range s.before.references(line) {
+			old[r.name] = true
+		}
+	}
+	for _, line := range slices.Sorted(maps.Keys(s.weights)) {
+		for r := range s.file.references(line) {
+			weight := s.weights[line]
+			if current[r.name] = true; old[r.name] {
+				weight *= 0.7
+			}
+			note(r, weight)
+		}
+	}
+	for _, line := range s.removed {
+		for r := range s.before.references(line) {
+			if !current[r.name] {
+				note(r, 0.6)
+			}
+		}
+	}
+	return found
+}
+
+// An impact is a declaration that a subject touches, and how likely that is to affect its users.
+type impact struct {
+	*decl
+	weight    float64
+	signature bool
+}
+
+// impacts returns the touched declarations in order.
+func (s *subject) impacts() []impact {
+	var found []impact
+	index := map[*decl]int{}
+	for i, line := range slices.Concat(s.lines, s.seams) {
+		added := i < len(s.lines)
+		d := s.file.decls().at(line)
+		for d != nil && d.local {
+			d = d.parent
+		}
+		if d == nil || added && !s.file.holdsCode(line) || !added && line == d.End {
+			continue
+		}
+		touch := impact{decl: d, weight: 0.8}
+		switch {
+		case s.claim:
+		case s.before == nil || len(s.before.decls().byName[d.Name]) == 0:
+			touch.weight, touch.signature = 0.5, d.bodiless()
+		case d.Kind == Value || added && line <= d.signatureEnd():
+			touch.weight, touch.signature = 1.2, true
+		case d.Kind == Type:
+			touch.weight = 0.5
+		}
+		if at, ok := index[d]; !ok {
+			index[d], found = len(found), append(found, touch)
+		} else if touch.weight > found[at].weight {
+			found[at] = touch
+		}
+	}
+	return found
+}
