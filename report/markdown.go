@@ -62,14 +62,14 @@ func (d *document) opening(r *result.Result) {
 	v := verdictOf(r)
 	d.add("# " + v.headline)
 	d.add(v.detail)
-	addList(d, "", r.Problems, inline)
 	d.add(prose(r.Summary))
 	scope := "Change: " + revision(r.HeadName, r.Head) + " against " + revision(r.BaseName, r.Base) + "."
 	if r.Depth != "" {
 		scope += " Depth: " + inline(r.Depth) + "."
 	}
 	d.add(scope)
-	addList(d, "", r.Notes, inline)
+	addList(d, "**What went wrong:**", r.Problems, inline)
+	addList(d, "**Notes:**", r.Notes, inline)
 }
 
 func revision(name, commit string) string {

@@ -44,6 +44,10 @@ func Terminal(w io.Writer, r *result.Result, s Style) error {
 	}
 	t.paragraph("", color, v.headline)
 	t.paragraph("", plain, v.detail)
+	if len(r.Problems) > 0 {
+		t.WriteString("\n")
+		t.paragraph("", bold, "What went wrong")
+	}
 	for _, problem := range r.Problems {
 		t.paragraph("  ", plain, problem)
 	}
