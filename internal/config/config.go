@@ -125,11 +125,8 @@ func (c *Config) applyRepository(data []byte, overruled bool) error {
 
 func decodeSettings(doc *Document) (Settings, error) {
 	var s Settings
-	for _, table := range []string{"provider", "providers"} {
-		if doc.Has(table) {
-			return s, doc.Problem([]string{table}, "["+table+"] does not belong in a settings file",
-				"move it to provider.toml in ~/.config/reviewer, and choose an endpoint here with provider = \"NAME\" under [reviewer]")
-		}
+	if err := refuseEndpoints(doc); err != nil {
+		return s, err
 	}
 	if err := doc.Decode(&s); err != nil {
 		return s, err
@@ -138,6 +135,24 @@ func decodeSettings(doc *Document) (Settings, error) {
 		return doc.Problem([]string{"run", key}, "run."+key+" "+cause, hint)
 	})
 	return s, err
+}
+
+// refuseEndpoints keeps URLs and keys out of settings, which are shared and committed.
+func refuseEndpoints(doc *Document) error {
+	const hint = `move it to provider.toml in ~/.config/reviewer, and choose an endpoint here with provider = "NAME" under [reviewer]`
+	for _, table := range []string{"provider", "providers"} {
+		if doc.Has(table) {
+			return doc.Problem([]string{table}, "["+table+"] does not belong in a settings file", hint)
+		}
+	}
+	for _, name := range []string{"base_url", "api_key", "api_key_env", "api_key_command"} {
+		for _, key := range [][]string{{name}, {"reviewer", name}, {"judge", name}} {
+			if doc.Has(key...) {
+				return doc.Problem(key, strings.Join(key, ".")+" does not belong in a settings file", hint)
+			}
+		}
+	}
+	return nil
 }
 
 func (c *Config) env(name string) string { return strings.TrimSpace(c.getenv(name)) }

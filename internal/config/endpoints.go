@@ -109,19 +109,19 @@ func withoutCredentials(e provider.Endpoint) provider.Endpoint {
 	}
 }
 
-// keyOwner names the one endpoint that REVIEWER_API_KEY is for. That is the default one, unless the default one has
-// no use for it and --provider picks one that has no key.
+// keyOwner names the one endpoint that REVIEWER_API_KEY is for. That is the default one, unless there is none and
+// --provider picks one that has no key.
 func (c *Config) keyOwner() string {
-	hasKey := func(e provider.Endpoint) bool { return e.APIKey != "" || e.APIKeyEnv != "" || len(e.APIKeyCommand) > 0 }
-	usual := c.endpoints[defaultEndpoint]
-	if c.env(envBaseURL) != "" || usual.BaseURL != "" && !hasKey(usual) || hasKey(c.endpoints[c.picked]) {
+	picked := c.endpoints[c.picked]
+	hasKey := picked.APIKey != "" || picked.APIKeyEnv != "" || len(picked.APIKeyCommand) > 0
+	if hasKey || c.env(envBaseURL) != "" || c.endpoints[defaultEndpoint].BaseURL != "" {
 		return defaultEndpoint
 	}
 	return cmp.Or(c.picked, defaultEndpoint)
 }
 
 func (c *Config) sameURL(inFile, other string) bool {
-	inFile = strings.TrimSpace(expand(inFile, c.getenv, new(string)))
+	inFile = strings.TrimSpace(expand(inFile, c.env, new(string)))
 	return strings.TrimRight(inFile, "/") == strings.TrimRight(other, "/")
 }
 

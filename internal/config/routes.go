@@ -47,7 +47,7 @@ func (c *Config) override(base, top Role) Role {
 
 func (c *Config) route(r Role) (provider.Route, error) {
 	name := cmp.Or(r.Provider, defaultEndpoint)
-	endpoint, err := c.endpoint(name, c.getenv)
+	endpoint, err := c.endpoint(name, c.env)
 	if err != nil {
 		return provider.Route{}, err
 	}

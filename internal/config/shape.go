@@ -39,6 +39,13 @@ func fieldType(t reflect.Type, name string) reflect.Type {
 	return nil
 }
 
+func pointee(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Pointer {
+		return t.Elem()
+	}
+	return t
+}
+
 // describe names, in the words of an error message, the TOML values that t holds.
 func describe(t reflect.Type) string {
 	switch t.Kind() {
@@ -58,9 +65,7 @@ func describe(t reflect.Type) string {
 }
 
 func (c shapeCheck) value(key []string, value any, want reflect.Type) error {
-	if want.Kind() == reflect.Pointer {
-		want = want.Elem()
-	}
+	want = pointee(want)
 	name := strings.Join(key, ".")
 	if parser, ok := reflect.New(want).Interface().(encoding.TextUnmarshaler); ok {
 		if err := parser.UnmarshalText(fmt.Append(nil, value)); err != nil {
@@ -112,7 +117,7 @@ func (c shapeCheck) unknown(table []string, name string, in reflect.Type) error 
 	key := append(slices.Clip(table), name)
 	cause := fmt.Sprintf("unknown key %q", strings.Join(key, "."))
 	for other, field := range keys(c.root) {
-		if field.Type.Kind() == reflect.Struct && fieldType(field.Type, name) != nil {
+		if t := pointee(field.Type); t.Kind() == reflect.Struct && fieldType(t, name) != nil {
 			return c.doc.Problem(key, cause, "move it under ["+other+"]")
 		}
 	}

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"reviewer/internal/redact"
 	"reviewer/provider"
 )
 
@@ -21,6 +23,7 @@ const mask = "***"
 var (
 	secretVariable = regexp.MustCompile(`(?i)key|token|secret|pass|auth|credential`)
 	queryValue     = regexp.MustCompile(`(^|&)([^&=]*=)?[^&]+`)
+	variableName   = regexp.MustCompile(`^[A-Z0-9_]*$`)
 	bareKey        = regexp.MustCompile(`^[\w-]+$`)
 )
 
@@ -34,7 +37,9 @@ func (c *Config) Show(w io.Writer) error {
 		out.WriteString("# No file was read.\n")
 	}
 	out.WriteString("# An empty or zero value is unset.\n")
-	if _, err := c.Routes(c.Judge); err != nil && c.HasEndpoint() {
+	_, reviewerErr := c.Routes(c.Reviewer)
+	_, judgeErr := c.Routes(c.Judge)
+	if err := cmp.Or(reviewerErr, judgeErr); err != nil && c.HasEndpoint() {
 		fmt.Fprintf(&out, "# Not usable: %s\n", strings.ReplaceAll(err.Error(), "\n", " "))
 	}
 	out.WriteString("\n")
@@ -59,7 +64,7 @@ func (c *Config) Show(w io.Writer) error {
 
 // maskedVariable keeps a secret out of sight wherever provider.toml puts it, such as in the path of a URL.
 func (c *Config) maskedVariable(name string) string {
-	if value := c.getenv(name); value == "" || !secretVariable.MatchString(name) {
+	if value := c.env(name); value == "" || !secretVariable.MatchString(name) {
 		return value
 	}
 	return mask
@@ -95,10 +100,13 @@ func masked(e provider.Endpoint) provider.Endpoint {
 		}
 	}
 	e.BaseURL, e.Proxy, e.Body = maskedURL(e.BaseURL), maskedURL(proxy), rewrite(e.Body, hide)
+	if !variableName.MatchString(e.APIKeyEnv) {
+		e.APIKeyEnv = mask // people paste the key itself here
+	}
 	if len(e.APIKeyCommand) > 0 {
 		e.APIKeyCommand = slices.Concat(e.APIKeyCommand[:1], rewrite(e.APIKeyCommand[1:], hide))
 	}
-	return e
+	return rewrite(e, redact.Mask) // a vendor's key may stand anywhere, such as in the path of a URL
 }
 
 func maskedURL(address string) string {

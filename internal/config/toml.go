@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
@@ -10,10 +9,9 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"reviewer/internal/problem"
+	"reviewer/internal/text"
 )
 
 // maxFileBytes is far more than any settings need.
@@ -32,11 +30,7 @@ func ParseTOML(name string, data []byte) (*Document, error) {
 	if len(data) > maxFileBytes {
 		return nil, problem.New(fmt.Sprintf("%s is larger than %d KB", name, maxFileBytes>>10), "check that it is the right file")
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	d := &Document{name: name, text: bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))}
+	d := &Document{name: name, text: []byte(text.Decode(data))}
 	if err := d.unmarshal(&d.values); err != nil {
 		return nil, err
 	}
