@@ -16,15 +16,52 @@ linters:
     depguard:
       rules:
         git:
-          files: ["$all", "!**/review/repo/*.go"]
+          files: ["$all", "!${config-path}/review/repo/*.go"]
           deny:
             - pkg: github.com/go-git/
               desc: only review/repo reads git
         openai:
-          files: ["$all", "!**/provider/*.go"]
+          files: ["$all", "!${config-path}/provider/*.go"]
           deny:
             - pkg: github.com/sashabaranov/go-openai
               desc: only provider speaks to endpoints
+        # Imports run one way, from internal/cli down. Of our packages, a layer may import only those that it allows.
+        leaves:
+          files: ["${config-path}/internal/problem/*.go", "${config-path}/internal/text/*.go", "${config-path}/review/result/*.go", "!$test"]
+          deny: &ours
+            - pkg: reviewer/
+              desc: imports run one way, from internal/cli down
+        above-leaves:
+          files: ["${config-path}/internal/redact/*.go", "!$test"]
+          list-mode: lax
+          allow: [reviewer/internal/problem, reviewer/internal/text]
+          deny: *ours
+        parts:
+          files: ["${config-path}/provider/*.go", "${config-path}/checklist/*.go", "${config-path}/report/*.go", "${config-path}/review/repo/*.go", "!$test"]
+          list-mode: lax
+          allow: [reviewer/internal/problem, reviewer/internal/redact, reviewer/internal/text, reviewer/review/result]
+          deny: *ours
+        review:
+          files: ["${config-path}/review/*.go", "${config-path}/review/*/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - reviewer/checklist
+            - reviewer/internal/problem
+            - reviewer/internal/redact
+            - reviewer/internal/text
+            - reviewer/provider
+            - reviewer/review/
+          deny: *ours
+        cli:
+          files: ["$all", "!${config-path}/*.go", "!${config-path}/internal/cli/*_test.go"]
+          deny:
+            - pkg: reviewer/internal/cli
+              desc: only main imports the command line
+        testkit:
+          files: ["$all", "!$test", "!${config-path}/internal/testkit/**"]
+          deny:
+            - pkg: reviewer/internal/testkit
+              desc: only tests import the test kit
     nolintlint:
       require-explanation: true
       require-specific: true
