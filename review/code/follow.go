@@ -8,15 +8,13 @@ import (
 )
 
 const (
-	maxUsingFiles = 40 // read for the uses of one name, the nearest first
-	maxUses       = 6  // offered for one name
-	wrapperLines  = 8  // a function this short says little without its own callers and callees
-	secondHand    = 0.5
+	wrapperLines = 8 // a function this short says little without its own callers and callees
+	secondHand   = 0.5
 )
 
 // followReferences offers the definitions of what the subject calls or uses.
 func (g *gathering) followReferences(s *subject) {
-	for _, m := range s.mentions() {
+	for _, m := range s.mentions {
 		for _, d := range g.offerMeanings(m.reference, m.weight) {
 			if d.Kind == Type || d.length() > wrapperLines {
 				continue
@@ -54,11 +52,13 @@ func (g *gathering) spread(f *File, name string) (files int) {
 func (g *gathering) followChanges(s *subject) {
 	owners := map[string]bool{}
 	for _, touched := range s.impacts() {
-		for _, u := range g.offerUsers(touched.decl, touched.weight) {
-			if d := u.within; d != nil && d.Kind == Function && d.length() <= wrapperLines {
-				g.offerUsers(d, touched.weight*u.certainty*secondHand)
-			}
+		wrappers := slices.DeleteFunc(g.offerUsers(touched.decl, touched.weight), func(u use) bool {
+			return u.within == nil || u.within.Kind != Function || u.within.length() > wrapperLines
+		})
+		for _, u := range wrappers {
+			g.offerUsers(u.within, touched.weight*u.certainty*secondHand/math.Sqrt(float64(len(wrappers))))
 		}
+		g.offerClients(touched)
 		g.offerCounterparts(touched)
 		if touched.owner == "" || owners[touched.owner] {
 			continue
@@ -67,84 +67,9 @@ func (g *gathering) followChanges(s *subject) {
 		owners[touched.owner] = true
 		for _, m := range g.resolve(reference{file: s.file, name: touched.owner}) {
 			g.offerDefinition(m.decl, touched.weight*m.certainty*0.6, "defines "+m.Name)
-			g.offerUsers(m.decl, touched.weight*m.certainty*0.6)
+			g.offerUsers(m.decl, touched.weight*m.certainty*s.relianceOn(m.decl))
 		}
 	}
-}
-
-// A use is a line that refers to a declaration.
-type use struct {
-	reference
-	line      int
-	certainty float64
-}
-
-// offerUsers offers and returns the most telling uses of d.
-func (g *gathering) offerUsers(d *decl, weight float64) []use {
-	if d.file.lang.is(d.Name, builtinWord) || !d.file.shows(d.Name, d.Start) {
-		return nil
-	}
-	var uses []use
-	for _, f := range nearest(d.file, g.kin(d.file), d.Name) {
-		for offset := range occurrences(f.code(), d.Name) {
-			u := use{reference: f.referenceAt(offset, d.Name), line: f.lineAt(offset)}
-			if u.within == nil && f.imports()[d.Name] != "" && f.lang.style != nameFirst && !u.call && !mentions(f.codeOf(u.line, u.line), "for") ||
-				f == d.file && d.Start <= u.line && u.line <= d.End || f.declares(d.Name, u.line) {
-				continue
-			}
-			if u.certainty = g.refersTo(u.reference, d); u.certainty > 0 {
-				if d.Kind == Type && !u.makesOrExtends(offset) {
-					u.certainty *= 0.4
-				}
-				uses = append(uses, u)
-			}
-		}
-	}
-	return g.offerUses(uses, weight, "uses "+d.Name)
-}
-
-// refersTo returns how certain it is that r means d, or a method that d implements.
-func (g *gathering) refersTo(r reference, d *decl) (certainty float64) {
-	for _, m := range g.resolve(r) {
-		switch {
-		case m.decl == d, m.owner == d.Name && d.Kind == Type:
-			return m.certainty
-		case m.bodiless() && d.Kind == Function && (m.owner == "") == (d.owner == ""):
-			certainty = m.certainty * distinctive(d.Name, 0.8, 0.4)
-		}
-	}
-	return certainty
-}
-
-// makesOrExtends reports whether a use of a type builds a value of it or derives another type from it.
-func (u use) makesOrExtends(offset int) bool {
-	code := u.file.codeOf(u.line, u.line)
-	if u.within != nil && u.within.Start == u.line {
-		return u.within.Kind == Type
-	}
-	after := u.file.code()[offset+len(u.name):]
-	return u.call || byteAt(after, 0) == '{' || hasAnyPrefix(after, []string{" {", "::new", ".new", "<>("}) ||
-		u.file.lang.is(firstWord(trimLeft(code)), extenderWord)
-}
-
-// offerUses offers and returns the best of uses. The more there are, the less each one says.
-func (g *gathering) offerUses(uses []use, weight float64, why string) []use {
-	slices.SortStableFunc(uses, func(a, b use) int { return cmp.Compare(b.certainty, a.certainty) })
-	var chosen []use
-	offered := 0
-	for _, u := range uses {
-		repeats := slices.ContainsFunc(chosen, func(c use) bool {
-			return c.file == u.file && c.within == u.within && max(c.line-u.line, u.line-c.line) <= linesAfterUse
-		})
-		if repeats || len(chosen) == 2*maxUses || offered == maxUses {
-			continue
-		}
-		if chosen = append(chosen, u); !g.shown.has(u.file.Path, u.line) {
-			offered++
-			g.offerUse(u, weight*u.certainty/math.Sqrt(float64(offered)), why)
-		}
-	}
-	return chosen
 }
 
 // offerCounterparts offers the methods that must agree with a touched one: what it implements, and what implements it.
@@ -197,24 +122,7 @@ func (g *gathering) followNames(s *subject, names []string) {
 			g.offerUsers(m.decl, 0.5*m.certainty)
 		}
 		if len(meanings) == 0 && isCompound(name) {
-			g.offerMatches(r.file, g.kin(r.file), name, 0.8, "mentions "+name)
+			g.offerUses(matches(r.file, g.kin(r.file), name), 0.8, "mentions "+name)
 		}
 	}
-}
-
-// nearest returns the files that hold term, the closest to from first, and no more than can be read quickly.
-func nearest(from *File, shelves []*shelf, term string) []*File {
-	var files []*File
-	for _, s := range shelves {
-		holding := s.holding(term)
-		// Path order keeps neighbours together.
-		at, _ := slices.BinarySearchFunc(holding, from.Path, func(f *File, path string) int { return strings.Compare(f.Path, path) })
-		files = append(files, holding[max(0, at-4*maxUsingFiles):min(len(holding), at+4*maxUsingFiles)]...)
-	}
-	closeness := make(map[*File]float64, len(files))
-	for _, f := range files {
-		closeness[f] = nearness(from, f) - float64(f.shelf.tier)
-	}
-	slices.SortStableFunc(files, func(a, b *File) int { return cmp.Compare(closeness[b], closeness[a]) })
-	return files[:min(len(files), maxUsingFiles)]
 }

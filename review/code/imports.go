@@ -4,11 +4,14 @@ import "strings"
 
 const maxImportLines = 60
 
-// imports maps each word of a file's imports to the statement that holds it, such as `"net/http"` for http.
-type imports map[string]string
+// imports are those of one file.
+type imports struct {
+	byWord map[string]string // the statement that holds each word, such as net/http for http
+	lines  map[int]bool
+}
 
 func readImports(f *File) imports {
-	found := imports{}
+	found := imports{map[string]string{}, map[int]bool{}}
 	for line := 1; line <= f.lineCount(); line++ {
 		code := strings.TrimPrefix(trimLeft(f.codeOf(line, line)), "pub ")
 		word := firstWord(code)
@@ -21,6 +24,9 @@ func readImports(f *File) imports {
 			ahead := f.codeOf(line, line+maxImportLines)
 			open = strings.IndexAny(ahead, "({")
 			line = f.lineAt(from + open + max(closing(ahead[open:])-1, 0))
+		}
+		for _, n := range f.linesBetween(first, line) {
+			found.lines[n] = true
 		}
 		if f.lang.style != nameFirst {
 			found.add(f.textOf(first, line))
@@ -36,8 +42,8 @@ func readImports(f *File) imports {
 func (im imports) add(statement string) {
 	for _, word := range words(statement) {
 		// A word in the path of one import may be the name that another brings in.
-		if old, ok := im[word]; !ok || !brings(old, word) && brings(statement, word) {
-			im[word] = statement
+		if old, ok := im.byWord[word]; !ok || !brings(old, word) && brings(statement, word) {
+			im.byWord[word] = statement
 		}
 	}
 }
@@ -56,7 +62,7 @@ func (im imports) addPackage(statement string) {
 			name = lastWord(strings.TrimRight(strings.TrimSuffix(path, name), "/."))
 		}
 	}
-	im[name] = path
+	im.byWord[name] = path
 }
 
 // brings reports whether word is a name that an import brings in, as opposed to a step of its path.

@@ -5,8 +5,15 @@ import (
 	"strings"
 )
 
+// maxFunctionBytes is how far into a function its variables are looked for.
+const maxFunctionBytes = 32 << 10
+
 // unknownReceiver is the qualifier of a member of an expression, as in f().name.
 const unknownReceiver = "?"
+
+// commonWords are literals, operators and modifiers in one language or another.
+var commonWords = setOf(`true false null nil none True False None and or not is as of async export default public private
+	protected static final override readonly void long float double defer go select lambda pass then pub match`)
 
 // A reference is a name as some code uses it.
 type reference struct {
@@ -21,12 +28,12 @@ type reference struct {
 func (f *File) references(line int) iter.Seq[reference] {
 	return func(yield func(reference) bool) {
 		code := f.codeOf(line, line)
-		if f.lang == plain || len(code) > maxLineBytes || f.lang.is(firstWord(trimLeft(code)), importWord) {
+		if f.lang == plain || len(code) > maxLineBytes || f.imports().lines[line] {
 			return
 		}
 		from, _ := f.offsets(line, line)
 		for i, word := range words(code) {
-			if len(word) > 1 && f.lang.keywords[word] == 0 && !isSelf(word) && !f.declares(word, line) &&
+			if len(word) > 1 && f.lang.keywords[word] == 0 && !commonWords[word] && !isSelf(word) && !f.declares(word, line) &&
 				f.shows(word, line) && !yield(f.referenceAt(from+i, word)) {
 				return
 			}
@@ -72,6 +79,42 @@ func (r reference) onSelf() bool {
 	}
 	receiver, isMethod := strings.CutPrefix(r.file.codeOf(r.within.Start, r.within.Start), "func (")
 	return isMethod && firstWord(receiver) == r.qualifier
+}
+
+// firstInFunction returns the offset at which word first stands unqualified in the reference's function.
+func (r reference) firstInFunction(word string) (offset int, ok bool) {
+	if r.within == nil || r.within.Kind != Function {
+		return 0, false
+	}
+	from, to := r.file.offsets(r.within.Start, r.within.End)
+	for i := range occurrences(clip(r.file.code()[from:to], maxFunctionBytes), word) {
+		if byteAt(r.file.code(), from+i-1) != '.' {
+			return from + i, true
+		}
+	}
+	return 0, false
+}
+
+// isVariable reports whether the reference's function has a parameter or variable of that name.
+func (r reference) isVariable(name string) bool {
+	offset, ok := r.firstInFunction(name)
+	if !ok {
+		return false
+	}
+	lang, code := r.file.lang, r.file.code()
+	before, after := strings.TrimRight(code[:offset], " \t"), clip(code[offset+len(name):], maxLineBytes)
+	previous, next := byteAt(before, len(before)-1), byteAt(strings.TrimLeft(after, " "), 0)
+	switch {
+	case lang.is(lastWord(before), valueWord) || lastWord(before) == "let" || lastWord(before) == "mut":
+		return next != '('
+	case lang.style == typeFirst:
+		typed := oneOf(previous, ">]*") && !strings.HasSuffix(before, "->") || isWordByte(previous) && !lang.is(lastWord(before), statementWord)
+		return typed && oneOf(next, "=,;:)")
+	case r.file.lineAt(offset) <= r.within.signatureEnd():
+		return oneOf(previous, "(,\n$") && oneOf(byteAt(after, 0), " :,)=")
+	}
+	others := strings.TrimLeftFunc(after, func(c rune) bool { return c == ',' || c == ' ' || !isPunctuation(c) })
+	return strings.HasPrefix(others, ":=") || lang.indented && previous == '\n' && isAssignment(others)
 }
 
 // shows reports whether term is still on a line once secrets are masked.

@@ -24,9 +24,13 @@ func (g *gathering) resolve(r reference) []meaning {
 	if ok {
 		return best
 	}
+	variable := r.qualifier == "" && r.isVariable(r.name)
+	if variable && !r.call {
+		return nil
+	}
 	for _, d := range g.definitions(r.file, r.name) {
 		switch a := r.affinity(d); {
-		case a < minAffinity:
+		case a < minAffinity, variable && !d.local:
 		case len(best) == 0 || a > best[0].certainty:
 			best = append(best[:0], meaning{d, a})
 		case a == best[0].certainty:
@@ -64,7 +68,7 @@ func (g *gathering) definitions(f *File, name string) (found []*decl) {
 
 // affinity rates, from 0 to 1, how well d fits the reference.
 func (r reference) affinity(d *decl) float64 {
-	if d.local && d.file.Path != r.file.Path {
+	if d.local && d.file.Path != r.file.Path || r.file.lang.style == nameFirst && isLower(d.Name[0]) && d.file.folder() != r.file.folder() {
 		return 0
 	}
 	fit := 0.0
@@ -81,7 +85,7 @@ func (r reference) affinity(d *decl) float64 {
 
 func (r reference) bareAffinity(d *decl) float64 {
 	lang, sameFile := r.file.lang, d.file.Path == r.file.Path
-	statement, imported := r.file.imports()[r.name]
+	statement, imported := r.file.imports().byWord[r.name]
 	imported = imported && lang.style != nameFirst && brings(statement, r.name)
 	switch member := d.owner != "" && d.Kind != Type; {
 	case member && d.Name == d.owner: // a constructor
@@ -115,7 +119,7 @@ func (r reference) bareAffinity(d *decl) float64 {
 }
 
 func (r reference) memberAffinity(d *decl) float64 {
-	statement, imported := r.file.imports()[r.qualifier]
+	statement, imported := r.file.imports().byWord[r.qualifier]
 	imported = imported && (r.file.lang.style == nameFirst || brings(statement, r.qualifier))
 	switch {
 	case d.owner == r.qualifier, r.onSelf() && d.owner == r.owner():
@@ -151,12 +155,8 @@ func (r reference) receiverIs(owner string) bool {
 	for _, d := range f.decls().byName[r.qualifier] {
 		lines = append(lines, d.Start)
 	}
-	if r.within != nil {
-		from, to := f.offsets(r.within.Start, r.within.End)
-		for i := range occurrences(f.code()[from:to], r.qualifier) {
-			lines = append(lines, f.lineAt(from+i))
-			break
-		}
+	if offset, ok := r.firstInFunction(r.qualifier); ok {
+		lines = append(lines, f.lineAt(offset))
 	}
 	return slices.ContainsFunc(lines, func(line int) bool {
 		for part := range strings.SplitSeq(f.codeOf(line, line), ",") {

@@ -70,7 +70,7 @@ type shelf struct {
 	err     error
 	files   []*File // in path order
 
-	index       func() wordIndex
+	index       func() *wordIndex
 	definitions memo[string, []*decl]
 }
 
@@ -85,7 +85,7 @@ func (t *Tree) arrangeShelves() ([]*shelf, error) {
 		key := shelfOf(e.Path)
 		if byKey[key] == nil {
 			s := &shelf{shelfKey: key}
-			s.index = sync.OnceValue(func() wordIndex { return indexWords(s.files) })
+			s.index = sync.OnceValue(func() *wordIndex { return indexWords(s.files) })
 			byKey[key], shelves = s, append(shelves, s)
 		}
 		byKey[key].entries = append(byKey[key].entries, e)
@@ -148,47 +148,4 @@ func (t *Tree) load(ctx context.Context, s *shelf) error {
 		s.loaded, s.files = true, files
 	}
 	return err
-}
-
-// A wordIndex lists the files that hold each word.
-type wordIndex map[string]*[]*File
-
-func indexWords(files []*File) wordIndex {
-	index := wordIndex{}
-	for _, f := range files {
-		for _, word := range words(f.text) {
-			if list := index[word]; list == nil {
-				index[word] = &[]*File{f}
-			} else if (*list)[len(*list)-1] != f {
-				*list = append(*list, f)
-			}
-		}
-	}
-	return index
-}
-
-// holding returns, in path order, the files that hold the rarest word of term, in code or not.
-func (s *shelf) holding(term string) []*File {
-	index := s.index()
-	var rarest []*File
-	for _, word := range words(term) {
-		list := index[word]
-		if list == nil {
-			return nil
-		}
-		if rarest == nil || len(*list) < len(rarest) {
-			rarest = *list
-		}
-	}
-	return rarest
-}
-
-// defining returns the declarations of name. Only files that hold the name are outlined.
-func (s *shelf) defining(name string) []*decl {
-	return s.definitions.get(name, func() (found []*decl) {
-		for _, f := range s.holding(name) {
-			found = append(found, f.decls().byName[name]...)
-		}
-		return found
-	})
 }

@@ -14,12 +14,12 @@ func (g *gathering) followSharedState(s *subject) {
 		return
 	}
 	followed := map[reference]bool{}
-	for _, m := range s.mentions() {
+	for _, m := range s.mentions {
 		key, local := reference{name: m.name}, g.isLocal(m.reference)
 		if local {
 			key.within = m.within
 		}
-		if followed[key] || m.weight <= contextWeight || m.file != s.file && local || s.file.imports()[m.name] != "" {
+		if followed[key] || m.weight <= contextWeight || m.file != s.file && local || s.file.imports().byWord[m.name] != "" {
 			continue
 		}
 		followed[key] = true
@@ -29,7 +29,7 @@ func (g *gathering) followSharedState(s *subject) {
 		}
 		uses := sharers(s.file, m.reference, first, last)
 		weight := m.weight * distinctive(m.name, 0.7, 0.5) / math.Sqrt(max(1, float64(len(uses))/4))
-		if _, library := s.file.imports()[m.qualifier]; library || m.call && m.qualifier == "" {
+		if _, library := s.file.imports().byWord[m.qualifier]; library || m.call && m.qualifier == "" {
 			weight /= 2
 		}
 		g.offerUses(uses, weight, "also uses "+m.name)
@@ -46,7 +46,7 @@ func sharers(f *File, r reference, first, last int) (uses []use) {
 	from, to := f.offsets(first, last)
 	for i := range occurrences(f.code()[from:to], r.name) {
 		u := use{f.referenceAt(from+i, r.name), f.lineAt(from + i), 0.7}
-		if f.declares(r.name, u.line) || (u.qualifier == "") != (r.qualifier == "") && !f.lang.implicitSelf {
+		if f.declares(r.name, u.line) || f.imports().lines[u.line] || (u.qualifier == "") != (r.qualifier == "") && !f.lang.implicitSelf {
 			continue
 		}
 		if u.qualifier != r.qualifier {

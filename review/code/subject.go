@@ -13,13 +13,13 @@ const (
 
 // A subject is the lines of one file that evidence is wanted for.
 type subject struct {
-	file    *File // nil if the file was deleted
-	before  *File // nil if it is new, and for a claim
-	claim   bool
-	lines   []int           // added or claimed, in order
-	seams   []int           // of file: each is the line above some that were removed and not replaced
-	removed []int           // of before
-	weights map[int]float64 // of lines, and of the lines around them
+	file     *File // nil if the file was deleted
+	before   *File // nil if it is new, and for a claim
+	claim    bool
+	lines    []int // added or claimed, in order
+	seams    []int // of file: each is the line above some that were removed and not replaced
+	removed  []int // of before
+	mentions []mention
 }
 
 func (t *Tree) subjects(q Query) []*subject {
@@ -44,7 +44,7 @@ func (t *Tree) subjects(q Query) []*subject {
 		}
 	}
 	for _, s := range subjects {
-		s.weigh()
+		s.mentions = s.findMentions()
 	}
 	return subjects
 }
@@ -57,18 +57,20 @@ func (f *File) linesBetween(first, last int) (lines []int) {
 	return lines
 }
 
-func (s *subject) weigh() {
-	s.weights = map[int]float64{}
+// weights returns the weight of each line of the subject, and of the lines around them.
+func (s *subject) weights() map[int]float64 {
+	weights := map[int]float64{}
 	for _, line := range slices.Concat(s.lines, s.seams) {
 		if d := s.file.enclosing(line); d != nil && d.Kind == Function {
 			for near := max(d.Start, line-contextLines); near <= min(d.End, line+contextLines); near++ {
-				s.weights[near] = contextWeight
+				weights[near] = contextWeight
 			}
 		}
 	}
 	for _, line := range s.lines {
-		s.weights[line] = 1
+		weights[line] = 1
 	}
+	return weights
 }
 
 // either returns the file as it is, else as it was.
@@ -80,9 +82,9 @@ type mention struct {
 	weight float64
 }
 
-// mentions returns each reference of the subject once, in order. One that the change brings in or takes out matters
+// findMentions returns each reference of the subject once, in order. One that the change brings in or takes out matters
 // more than one that it only moves.
-func (s *subject) mentions() []mention {
+func (s *subject) findMentions() []mention {
 	var found []mention
 	index, old, current := map[reference]int{}, map[string]bool{}, map[string]bool{}
 	note := func(r reference, weight float64) {
@@ -97,9 +99,10 @@ func (s *subject) mentions() []mention {
 			old[r.name] = true
 		}
 	}
-	for _, line := range slices.Sorted(maps.Keys(s.weights)) {
+	weights := s.weights()
+	for _, line := range slices.Sorted(maps.Keys(weights)) {
 		for r := range s.file.references(line) {
-			weight := s.weights[line]
+			weight := weights[line]
 			if current[r.name] = true; old[r.name] {
 				weight *= 0.7
 			}
@@ -114,6 +117,17 @@ func (s *subject) mentions() []mention {
 		}
 	}
 	return found
+}
+
+// relianceOn rates how much the subject's lines depend on what is in the fields of a type.
+func (s *subject) relianceOn(t *decl) float64 {
+	for _, m := range s.mentions {
+		if m.weight > contextWeight && !m.call && (m.onSelf() || m.qualifier == "" && m.file.lang.implicitSelf) &&
+			slices.ContainsFunc(t.file.decls().byName[m.name], func(d *decl) bool { return d.owner == t.Name }) {
+			return 1
+		}
+	}
+	return 0.5
 }
 
 // An impact is a declaration that a subject touches, and how likely that is to affect its users.

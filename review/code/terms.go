@@ -2,6 +2,8 @@ package code
 
 import (
 	"iter"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -25,7 +27,9 @@ func (g *gathering) followRemovals(s *subject) {
 		for _, f := range nearest(d.file, shelves, d.Name) {
 			for offset := range occurrences(f.code(), d.Name) {
 				u := use{reference: f.referenceAt(offset, d.Name), line: f.lineAt(offset)}
-				u.certainty = u.affinity(d)
+				if u.qualifier != "" || !u.isVariable(d.Name) {
+					u.certainty = u.affinity(d)
+				}
 				// A name that has moved, or that means something else here, is not left dangling.
 				if now := g.resolve(u.reference); u.certainty > 0.5 && !f.declares(d.Name, u.line) &&
 					(len(now) == 0 || u.affinity(now[0].decl) < u.certainty-0.2) {
@@ -65,9 +69,9 @@ func (g *gathering) followTerms(s *subject) {
 				}
 				searched[term] = true
 				if s.file == nil || !mentions(s.file.text, term) {
-					g.offerMatches(from, g.shelves(wanted), term, 0.9, "still mentions the removed "+term)
+					g.offerUses(matches(from, g.shelves(wanted), term), 0.9, "still mentions the removed "+term)
 				} else {
-					g.offerMatches(from, g.shelves(wanted), term, 0.5, "also mentions "+term)
+					g.offerUses(matches(from, g.shelves(wanted), term), 0.5, "also mentions "+term)
 				}
 			}
 		}
@@ -81,7 +85,7 @@ func (g *gathering) followTerms(s *subject) {
 func (f *File) terms(line int) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		text, code := f.textOf(line, line), f.codeOf(line, line)
-		if len(text) > maxLineBytes || f.lang.is(firstWord(trimLeft(code)), importWord) {
+		if len(text) > maxLineBytes || f.imports().lines[line] {
 			return
 		}
 		for start, end := 0, 0; start < len(text); start = end + 1 {
@@ -93,17 +97,15 @@ func (f *File) terms(line int) iter.Seq[string] {
 				continue
 			}
 			quoted := code[start] == inString && oneOf(byteAt(text, start-1), "\"'`") && oneOf(byteAt(text, end), "\"'`")
-			imported := f.lang.style == nameFirst && f.decls().at(line) == nil
-			if (f.lang == plain || quoted && !imported) && f.shows(term, line) && !yield(term) {
+			if (f.lang == plain || quoted) && f.shows(term, line) && !yield(term) {
 				return
 			}
 		}
 	}
 }
 
-// offerMatches offers the lines that hold term, unless it is common.
-func (g *gathering) offerMatches(from *File, shelves []*shelf, term string, weight float64, why string) {
-	var uses []use
+// matches returns the lines that hold term, or none if it is common.
+func matches(from *File, shelves []*shelf, term string) (uses []use) {
 	files := 0
 	for _, f := range nearest(from, shelves, term) {
 		found := 0
@@ -115,8 +117,31 @@ func (g *gathering) offerMatches(from *File, shelves []*shelf, term string, weig
 			}
 		}
 		if files += min(found, 1); files > maxTermFiles {
-			return
+			return nil
 		}
 	}
-	g.offerUses(uses, weight, why)
+	return uses
+}
+
+// route matches the last fixed part of a path in an annotation, such as /stop in "/jobs/{id}/stop".
+var route = regexp.MustCompile(`["'][^"'\s]*?((?:/[\w-]+)+)/?["']`)
+
+// offerClients offers code in other languages that requests the path which a touched function is annotated with.
+func (g *gathering) offerClients(touched impact) {
+	f := touched.file
+	for line := touched.Start - 1; touched.Kind == Function && f.introduces(line); line-- {
+		match := route.FindStringSubmatch(f.Lines()[line-1])
+		if match == nil || f.isComment(line) || len(match[1]) < minTermBytes {
+			continue
+		}
+		others := g.shelves(func(k shelfKey) bool {
+			return k.tier == mainTier && k.family != f.shelf.family && k.family != proseFamily && k.family != settingsFamily
+		})
+		var uses []use
+		for _, end := range []string{`"`, "'", "`", "?"} {
+			uses = append(uses, matches(f, others, match[1]+end)...)
+		}
+		uses = slices.DeleteFunc(uses, func(u use) bool { return u.file.imports().lines[u.line] })
+		g.offerUses(uses, 2*touched.weight/float64(1+len(uses)), "mentions the path "+match[1])
+	}
 }

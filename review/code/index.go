@@ -1,0 +1,83 @@
+package code
+
+import "slices"
+
+// A wordIndex finds the files that hold a word. It keeps only hashes of words, which makes it several times quicker to
+// build than a map, and means that a file may be listed by chance.
+type wordIndex struct {
+	postings []posting // by bucket, then in order of file
+	starts   []int     // of each bucket, then the end
+	files    []*File
+	found    memo[string, []*File]
+}
+
+type posting struct{ hash, file uint32 }
+
+const buckets = 1 << 14
+
+// hashWord is 32-bit FNV-1a, which hash/fnv offers only at the price of a call for each step.
+func hashWord(word string) uint32 {
+	hash := uint32(2166136261)
+	for i := range len(word) {
+		hash = (hash ^ uint32(word[i])) * 16777619
+	}
+	return hash
+}
+
+func indexWords(files []*File) *wordIndex {
+	var unsorted []posting
+	latest, starts := make([]posting, buckets), make([]int, buckets+1)
+	for i, f := range files {
+		for _, word := range words(f.text) {
+			if p := (posting{hashWord(word), uint32(i)}); latest[p.hash%buckets] != p {
+				latest[p.hash%buckets], unsorted = p, append(unsorted, p)
+				starts[p.hash%buckets+1]++
+			}
+		}
+	}
+	for b := range buckets {
+		starts[b+1] += starts[b]
+	}
+	postings, next := make([]posting, len(unsorted)), slices.Clone(starts)
+	for _, p := range unsorted {
+		postings[next[p.hash%buckets]] = p
+		next[p.hash%buckets]++
+	}
+	return &wordIndex{postings: postings, starts: starts, files: files}
+}
+
+func (x *wordIndex) holding(word string) []*File {
+	return x.found.get(word, func() (files []*File) {
+		hash := hashWord(word)
+		for _, p := range x.postings[x.starts[hash%buckets]:x.starts[hash%buckets+1]] {
+			if p.hash == hash {
+				files = append(files, x.files[p.file])
+			}
+		}
+		return slices.Compact(files)
+	})
+}
+
+// holding returns, in path order, the files that hold the rarest word of term, in code or not.
+func (s *shelf) holding(term string) (rarest []*File) {
+	for _, word := range words(term) {
+		files := s.index().holding(word)
+		if files == nil {
+			return nil
+		}
+		if rarest == nil || len(files) < len(rarest) {
+			rarest = files
+		}
+	}
+	return rarest
+}
+
+// defining returns the declarations of name. Only files that hold the name are outlined.
+func (s *shelf) defining(name string) []*decl {
+	return s.definitions.get(name, func() (found []*decl) {
+		for _, f := range s.holding(name) {
+			found = append(found, f.decls().byName[name]...)
+		}
+		return found
+	})
+}
