@@ -25,7 +25,8 @@ func (o *outliner) classify(code string, number int) block {
 	} else if kind == Value && (top.scope == bodyScope || h.qualifier(name) != "" && o.lang.style != typeFirst) {
 		kind = 0
 	}
-	if b.typedef = h.words[0].text == "typedef"; b.typedef {
+	typedef := h.words[0].text == "typedef"
+	if typedef {
 		name, kind = len(h.words)-1, Type
 	}
 	if kind == 0 || isDigit(h.words[name].text[0]) {
@@ -35,10 +36,10 @@ func (o *outliner) classify(code string, number int) block {
 	if owner := h.receiver + h.qualifier(name); owner != "" && !isSelf(owner) && kind != Type {
 		d.owner = owner
 	}
-	if b.typedef && strings.HasPrefix(h.rest, "(*") {
+	if typedef && strings.HasPrefix(h.rest, "(*") {
 		d.Name = firstWord(h.rest[2:])
 	}
-	b.decl, b.within = d, d
+	b.decl, b.within, b.typedef = d, d, typedef
 	if kind == Type {
 		b.scope = memberScope
 	}

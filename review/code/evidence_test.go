@@ -1,0 +1,262 @@
+package code
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// In each language the middle file calls the first and is called by the last. Its OLD becomes a call.
+var callChains = map[string][3]string{
+	"go": {
+		"package p\n\nfunc netPrice(n int) int {\n\treturn n - CALLEE\n}\n",
+		"package p\n\nfunc total(n int) int {\n\treturn OLD\n}\n",
+		"package p\n\nfunc bill() int {\n\treturn total(CALLER)\n}\n",
+	},
+	"py": {
+		"def netPrice(n):\n    return n - CALLEE\n",
+		"from Low import netPrice\n\ndef total(n):\n    return OLD\n",
+		"import Mid\n\ndef bill():\n    return Mid.total(CALLER)\n",
+	},
+	"ts": {
+		"export function netPrice(n: number) {\n  return n - CALLEE;\n}\n",
+		"import { netPrice } from './Low';\nexport const total = (n: number) => {\n  return OLD;\n};\n",
+		"import { total } from './Mid';\nfunction bill() {\n  return total(CALLER);\n}\n",
+	},
+	"java": {
+		"class Low {\n  int netPrice(int n) {\n    return n - CALLEE;\n  }\n}\n",
+		"class Mid extends Low {\n  int total(int n) {\n    return OLD;\n  }\n}\n",
+		"class Top {\n  int bill(Mid m) {\n    return m.total(CALLER);\n  }\n}\n",
+	},
+	"kt": {
+		"fun netPrice(n: Int): Int {\n  return n - CALLEE\n}\n",
+		"class Mid {\n  fun total(n: Int): Int {\n    return OLD\n  }\n}\n",
+		"fun bill(m: Mid): Int {\n  return m.total(CALLER)\n}\n",
+	},
+	"swift": {
+		"func netPrice(_ n: Int) -> Int {\n  return n - CALLEE\n}\n",
+		"extension Mid {\n  func total(_ n: Int) -> Int {\n    return OLD\n  }\n}\n",
+		"func bill(m: Mid) -> Int {\n  return m.total(CALLER)\n}\n",
+	},
+	"rs": {
+		"pub fn netPrice(n: u8) -> u8 {\n    n - CALLEE\n}\n",
+		"use crate::Low::netPrice;\nimpl Mid {\n    pub fn total(n: u8) -> u8 {\n        OLD\n    }\n}\n",
+		"fn bill() -> u8 {\n    Mid::total(CALLER)\n}\n",
+	},
+	"c": {
+		"int netPrice(int n)\n{\n\treturn n - CALLEE;\n}\n",
+		"int total(int n)\n{\n\treturn OLD;\n}\n",
+		"int bill(void)\n{\n\treturn total(CALLER);\n}\n",
+	},
+	"cpp": {
+		"int netPrice(int n) {\n  return n - CALLEE;\n}\n",
+		"int Mid::total(int n) {\n  return OLD;\n}\n",
+		"int bill(Mid *m) {\n  return m->total(CALLER);\n}\n",
+	},
+	"cs": {
+		"class Low {\n  int netPrice(int n) {\n    return n - CALLEE;\n  }\n}\n",
+		"class Mid : Low {\n  int total(int n) {\n    return OLD;\n  }\n}\n",
+		"class Top {\n  int Bill(Mid m) {\n    return m.total(CALLER);\n  }\n}\n",
+	},
+	"rb": {
+		"class Low\n  def netPrice(n)\n    n - CALLEE\n  end\nend\n",
+		"class Mid < Low\n  def total(n)\n    OLD\n  end\nend\n",
+		"def bill\n  m = Mid.new\n  m.total(CALLER)\nend\n",
+	},
+	"php": {
+		"<?php\nfunction netPrice($n) {\n  return $n - CALLEE;\n}\n",
+		"<?php\nclass Mid {\n  function total($n) {\n    return OLD;\n  }\n}\n",
+		"<?php\nfunction bill(Mid $m) {\n  return $m->total(CALLER);\n}\n",
+	},
+}
+
+func TestEvidenceHasCalleesAndCallersInEveryLanguage(t *testing.T) {
+	for ext, chain := range callChains {
+		t.Run(ext, func(t *testing.T) {
+			t.Parallel()
+			tree, q := queryFor(t, files{
+				"Low." + ext: chain[0], "Mid." + ext: chain[1], "Top." + ext: chain[2],
+				"Apart." + ext:      strings.ReplaceAll(chain[0], "netPrice", "unrelated"),
+				"vendor/Low." + ext: chain[0], "tests/Top." + ext: chain[2],
+			}, files{"Mid." + ext: strings.Replace(chain[1], "OLD", "netPrice(n)", 1)})
+			wantText(t, evidence(t, tree, q), []string{"defines netPrice", "n - CALLEE", "uses total", "total(CALLER)"},
+				[]string{"Apart.", "vendor/", "tests/"})
+		})
+	}
+}
+
+func goFile(body string) string { return "package p\n\n" + body + "\n" }
+
+func TestEvidence(t *testing.T) {
+	padding := strings.Repeat("\tstep()\n", 40)
+	queue := "class Queue:\n" + strings.Repeat("    x = 1\n", 20) + "    def reset(self):\n        self.pending = None\n\n" +
+		"    def rename(self):\n        self.name = 1\n\n    def add(self):\n"
+	closers := files{"use.go": goFile("func use(x thing) {\n}")}
+	for _, name := range strings.Fields("a b c d e") {
+		closers[name+".go"] = goFile(fmt.Sprintf("func (%s) Close() {\n\trelease()\n}", name))
+	}
+	for name, c := range map[string]struct {
+		before, after   files
+		deleted         []string
+		present, absent []string
+	}{
+		"users of a constant": {
+			before:  files{"a.go": goFile("const maxSize = 1"), "b.go": goFile("func grow() {\n\talloc(maxSize)\n}")},
+			after:   files{"a.go": goFile("const maxSize = 2")},
+			present: []string{"b.go (uses maxSize): alloc(maxSize)"},
+		},
+		"implementers of an interface": {
+			before: files{
+				"a.go":      goFile("type Store interface {\n\tPutItem(key string)\n}"),
+				"disk/b.go": goFile("func (d *Disk) PutItem(key string) {\n\twrite(key)\n}"),
+			},
+			after:   files{"a.go": goFile("type Store interface {\n\tPutItem(key string, ttl int)\n}")},
+			present: []string{"disk/b.go (also declares PutItem): write(key)"},
+		},
+		"overrides in subclasses": {
+			before: files{
+				"base.py":  "class Job:\n    def run(self):\n        pass\n",
+				"mail.py":  "class Mail(Job):\n    def run(self):\n        send()\n",
+				"other.py": "class Horse:\n    def run(self):\n        gallop()\n",
+			},
+			after:   files{"base.py": "class Job:\n    def run(self, retries):\n        pass\n"},
+			present: []string{"send()"}, absent: []string{"gallop"},
+		},
+		"uses of a renamed function, in tests too": {
+			before: files{
+				"a.go": goFile("func oldName() {\n}"), "b.go": goFile("func b() {\n\toldName()\n}"),
+				"b_test.go": goFile("func c() {\n\toldName()\n}"), "c.go": goFile("// oldName was here\nvar s = \"oldName\""),
+			},
+			after:   files{"a.go": goFile("func newName() {\n}")},
+			present: []string{"b.go (still uses the removed oldName)", "b_test.go (still"}, absent: []string{"c.go"},
+		},
+		"uses of a deleted file": {
+			before:  files{"util.py": "def slug(s):\n    return s\n", "app.py": "from util import slug\n\ndef f():\n    slug('x')\n"},
+			deleted: []string{"util.py"},
+			present: []string{"app.py (still uses the removed slug): slug('x')"},
+		},
+		"a moved function is not removed": {
+			before: files{"a.go": goFile("func oldName() {\n}\n\nvar a = 1"), "b.go": goFile("func b() {\n\toldName()\n}"), "c.go": goFile("")},
+			after:  files{"a.go": goFile("var a = 1"), "c.go": goFile("func oldName() {\n}")},
+			absent: []string{"removed"},
+		},
+		"code that shares a field": {
+			before: files{"a.py": queue + "        pass\n"}, after: files{"a.py": queue + "        self.pending.append(1)\n"},
+			present: []string{"(also uses pending): self.pending = None"}, absent: []string{"self.name"},
+		},
+		"a variable set far above in a long function": {
+			before:  files{"a.go": goFile("func f() {\n\tconn := dial()\n" + padding + "}\n\nfunc g() {\n\tconn := other()\n}")},
+			after:   files{"a.go": goFile("func f() {\n\tconn := dial()\n" + padding + "\tuse(conn)\n}\n\nfunc g() {\n\tconn := other()\n}")},
+			present: []string{"conn := dial()"}, absent: []string{"other()"},
+		},
+		"the makers of a type whose field is used": {
+			before: files{
+				"a.go": goFile("type server struct {\n\tcache *Cache\n}\n\nfunc (s server) Serve() {\n}"),
+				"b.go": goFile("func start() {\n\tlisten(server{cache: shared})\n}"),
+			},
+			after:   files{"a.go": goFile("type server struct {\n\tcache *Cache\n}\n\nfunc (s server) Serve() {\n\ts.cache = nil\n}")},
+			present: []string{"server{cache: shared}"},
+		},
+		"the imported one of two packages": {
+			before: files{
+				"x/one/a.go": goFile("func Parse() {\n\tright()\n}"), "x/two/a.go": goFile("func Parse() {\n\twrong()\n}"),
+				"main.go": goFile("import \"m/x/one\"\n\nfunc f() {\n}"),
+			},
+			after:   files{"main.go": goFile("import \"m/x/one\"\n\nfunc f() {\n\tone.Parse()\n}")},
+			present: []string{"right()"}, absent: []string{"wrong()"},
+		},
+		"a parameter hides a function": {
+			before: files{"a.go": goFile("func handler() {\n\twrong()\n}"), "b.go": goFile("func f(handler func()) {\n}")},
+			after:  files{"b.go": goFile("func f(handler func()) {\n\thandler()\n}")},
+			absent: []string{"wrong()"},
+		},
+		"an ambiguous name": {
+			before: closers, after: files{"use.go": goFile("func use(x thing) {\n\tx.Close()\n}")},
+			absent: []string{"release()"},
+		},
+		"generated code and long comments": {
+			before: files{
+				"a.go": "// Code generated by gen. DO NOT EDIT.\n" + goFile("func made() {\n\twrong()\n}"), "c.go": goFile("func f() {\n}"),
+				"b.go": goFile(strings.Repeat("// essay\n", 9) + "func kept() {\n" + strings.Repeat("\t// essay\n", 9) + "\tright()\n}"),
+			},
+			after:   files{"c.go": goFile("func f() {\n\tmade()\n\tkept()\n}")},
+			present: []string{"right()"}, absent: []string{"wrong()", "essay"},
+		},
+		"plain search for a setting": {
+			before: files{
+				"app.yml": "retry_limit: 3\n", "run.sh": "get retry_limit\n", "a.go": goFile(`var n = get("retry_limit")`),
+				"b.go": goFile(`var m = get("retry_limits")`),
+			},
+			after:   files{"app.yml": "retries: 3\n"},
+			present: []string{"run.sh (still mentions the removed retry_limit)", "a.go (still"}, absent: []string{"b.go"},
+		},
+		"clients of a route": {
+			before: files{
+				"Jobs.java": "class Jobs {\n  @Post(\"/jobs/{id}/stop\")\n  void stop() {\n  }\n}\n",
+				"ui/api.js": "function halt(id) {\n  post(`/jobs/${id}/stop`)\n}\n",
+			},
+			after:   files{"Jobs.java": "class Jobs {\n  @Post(\"/jobs/{id}/stop\")\n  void stop() {\n    deny();\n  }\n}\n"},
+			present: []string{"ui/api.js (mentions the path /stop)"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			tree, q := queryFor(t, c.before, c.after, c.deleted...)
+			wantText(t, evidence(t, tree, q), c.present, c.absent)
+		})
+	}
+}
+
+func TestEvidenceForAClaim(t *testing.T) {
+	tree := treeOf(t, files{
+		"a.go":       goFile("func divide(n int) int {\n\treturn 1 / n\n}"),
+		"b.go":       goFile("func guard(n int) {\n\tif n != 0 {\n\t\tdivide(n)\n\t}\n}"),
+		"far/c.go":   goFile("func (r *Rules) Validate() {\n\tnamed()\n}"),
+		"far/not.go": goFile("func unnamed() {\n}"),
+	})
+	q := Query{Spans: []Span{{"a.go", 4, 4}, {"gone.go", 1, 1}, {"a.go", 90, 99}}, Names: []string{"Validate", "", "nothing"}, Bytes: 3000}
+	wantText(t, evidence(t, tree, q), []string{"if n != 0", "far/c.go (defines Validate): named()"}, []string{"unnamed"})
+
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := tree.Evidence(ctx, q); !errors.Is(err, context.Canceled) {
+		t.Errorf("a cancelled query gave %v", err)
+	}
+}
+
+func TestATightAllowanceGoesToCallersOfAChangedSignature(t *testing.T) {
+	tree, q := queryFor(t, files{
+		"a.go": goFile("func send() {\n\tpause()\n}"), "b.go": goFile("func pause() {\n\twait()\n}"),
+		"c.go": goFile("func start() {\n\tsend()\n}"),
+	}, files{"a.go": goFile("func send(n int) {\n\tpause()\n}")})
+	wantText(t, evidence(t, tree, q), []string{"b.go", "c.go"}, nil)
+	q.Bytes = 70
+	wantText(t, evidence(t, tree, q), []string{"c.go"}, []string{"b.go"})
+}
+
+func TestEvidenceKeepsItsPromisesOnDamagedSource(t *testing.T) {
+	random, before, after := rand.New(rand.NewPCG(3, 4)), files{}, files{}
+	for _, name := range slices.Sorted(maps.Keys(outlineSamples)) {
+		source := outlineSamples[name].source
+		for i := range 8 {
+			path := fmt.Sprintf("d%d/%d%s", i%3, i, name)
+			before[path] = damaged(random, source, source)
+			after[path] = damaged(random, before[path], source)
+		}
+	}
+	tree, whole := queryFor(t, before, after)
+	answered := 0
+	for _, d := range whole.Changed {
+		if evidence(t, tree, Query{Changed: []Diff{d}, Shown: whole.Shown, Names: []string{"put"}, Bytes: random.IntN(1500)}) != "" {
+			answered++
+		}
+	}
+	if answered < len(whole.Changed)/2 {
+		t.Errorf("only %d of %d queries had an answer to check", answered, len(whole.Changed))
+	}
+}
