@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"reviewer/report"
+	"reviewer/review/result"
+)
+
+// An exitCode ends a command that has already said all there is to say.
+type exitCode int
+
+const (
+	exitOK          exitCode = 0
+	exitFindings    exitCode = 1
+	exitCannotRun   exitCode = 2
+	exitIncomplete  exitCode = 3
+	exitInterrupted exitCode = 130
+)
+
+func (e exitCode) Error() string { return "exit code " + strconv.Itoa(int(e)) }
+
+var errInterrupted = errors.New("interrupted")
+
+// conclude picks the exit code of a review, the same for every format.
+func (c console) conclude(ctx context.Context, res *result.Result, failOn string) exitCode {
+	gating := res.Gating(result.Severity(failOn))
+	switch {
+	case errors.Is(context.Cause(ctx), errInterrupted) && res.Status == result.Incomplete:
+		return exitInterrupted
+	case len(gating) > 0:
+		c.say("failing on %s at or above %s", report.Count(len(gating), "finding"), failOn)
+		return exitFindings
+	case res.Status == result.Incomplete:
+		return exitIncomplete
+	}
+	return exitOK
+}

@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"reviewer/internal/config"
+	"reviewer/review/repo"
+)
+
+// The groups of flags, as help lists them. It sorts them by name.
+const (
+	groupChange = "Change to review"
+	groupDepth  = "Depth and cost"
+	groupModel  = "Model and settings"
+	groupOutput = "Output"
+	groupOnly   = "Without reviewing"
+)
+
+// reviewFlags is what the user asked of a review.
+type reviewFlags struct {
+	dir, output, configFile, checklist string
+	only                               []string
+	selection                          repo.Selection
+	settings                           config.Settings
+
+	noJudge, noModel, json, trace, verbose bool
+	diffOnly, checkProvider, showConfig    bool
+}
+
+func textFlag(group, names, usage string, to *string) cli.Flag {
+	name := strings.Fields(names)
+	return &cli.StringFlag{Category: group, Name: name[0], Aliases: name[1:], Usage: usage, Destination: to}
+}
+
+func switchFlag(group, names, usage string, to *bool) cli.Flag {
+	name := strings.Fields(names)
+	return &cli.BoolFlag{Category: group, Name: name[0], Aliases: name[1:], Usage: usage, Destination: to, DisableDefaultText: true}
+}
+
+func countFlag(group, names, usage, byDefault string, to *int) cli.Flag {
+	name := strings.Fields(names)
+	return &cli.IntFlag{Category: group, Name: name[0], Aliases: name[1:], Usage: usage, Destination: to, DefaultText: byDefault}
+}
+
+// listFlag takes comma lists, and may be repeated.
+func listFlag(group, name, usage string, to *[]string) cli.Flag {
+	return &cli.StringSliceFlag{Category: group, Name: name, Usage: usage, Action: func(_ *cli.Context, lists []string) error {
+		*to = strings.FieldsFunc(strings.Join(lists, ","), func(r rune) bool { return r == ',' })
+		return nil
+	}}
+}
+
+func repoFlag(to *string) cli.Flag {
+	return textFlag(groupChange, "repo C", "the repository at `DIR` (or $REVIEWER_REPO)", to)
+}
+
+func (f *reviewFlags) definitions() []cli.Flag {
+	run, role := &f.settings.Run, &f.settings.Reviewer
+	return []cli.Flag{
+		repoFlag(&f.dir),
+		textFlag(groupChange, "commit", "one commit, `REV`, against its parent", &f.selection.Commit),
+		switchFlag(groupChange, "staged", "what is staged", &f.selection.Staged),
+		switchFlag(groupChange, "dirty", "all uncommitted work, untracked files included", &f.selection.Dirty),
+		switchFlag(groupChange, "fetch", "fetch the history that a shallow clone lacks", &f.selection.Fetch),
+
+		textFlag(groupDepth, "depth", "`DEPTH`: quick, standard (default) or thorough", &run.Depth),
+		listFlag(groupDepth, "only", "run only these checklist `ITEMS`, such as security", &f.only),
+		textFlag(groupDepth, "checklist", "take the checklist items from `DIR`", &f.checklist),
+		switchFlag(groupDepth, "no-judge", "leave findings unverified", &f.noJudge),
+		switchFlag(groupDepth, "no-model", "run only the built-in checks", &f.noModel),
+		countFlag(groupDepth, "concurrency j", "send up to `N` requests at once", "16", &run.Concurrency),
+		countFlag(groupDepth, "budget-tokens", "spend at most `N` prompt and output tokens", "no limit", &run.BudgetTokens),
+		&cli.Float64Flag{Category: groupDepth, Name: "budget-usd", Usage: "spend at most `DOLLARS`, by the prices in provider.toml", DefaultText: "no limit", Destination: &run.BudgetUSD},
+		&cli.DurationFlag{Category: groupDepth, Name: "timeout", Usage: "stop after `TIME`, such as 10m", DefaultText: "no limit", Destination: (*time.Duration)(&run.Timeout)},
+
+		textFlag(groupModel, "provider", "the endpoint or preset called `NAME`", &role.Provider),
+		textFlag(groupModel, "model", "the model called `NAME`", &role.Model),
+		textFlag(groupModel, "config", "take settings from `FILE` alone", &f.configFile),
+
+		textFlag(groupOutput, "output o", "write straight into `DIR` (or $REVIEWER_OUTPUT)", &f.output),
+		listFlag(groupOutput, "format", "write these `FORMATS` (default: md,sarif)", &run.Format),
+		textFlag(groupOutput, "language", "write findings in `LANGUAGE`, such as ru", &run.Language),
+		textFlag(groupOutput, "fail-on", "exit 1 from `SEVERITY` up: blocker, major, minor, nit or never", &run.FailOn),
+		textFlag(groupOutput, "min-severity", "list only findings from `SEVERITY` up", &run.MinSeverity),
+		countFlag(groupOutput, "max-findings", "list at most `N` findings", "all", &run.MaxFindings),
+		switchFlag(groupOutput, "json", "print the result as JSON", &f.json),
+		switchFlag(groupOutput, "trace", "write every conversation into the run folder", &f.trace),
+		switchFlag(groupOutput, "verbose v", "report each conversation as it ends", &f.verbose),
+
+		switchFlag(groupOnly, "diff-only", "show files, shards and estimated cost; send nothing", &f.diffOnly),
+		switchFlag(groupOnly, "check-provider", "diagnose the endpoint", &f.checkProvider),
+		switchFlag(groupOnly, "show-config", "print the settings in effect", &f.showConfig),
+	}
+}

@@ -1,0 +1,189 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"reviewer/checklist"
+	"reviewer/internal/problem"
+	"reviewer/review/code"
+	"reviewer/review/repo"
+	"reviewer/review/result"
+	"reviewer/review/view"
+)
+
+// Limits on a change. A file past them is marked as unread.
+const (
+	maxFiles        = 20_000
+	maxChangedBytes = 4 << 20 // of one file's added and removed lines
+)
+
+// A kind says which checklist items read a file.
+type kind int
+
+// The kinds, riskiest first.
+const (
+	product kind = iota // every item
+	tests               // the items that apply to tests
+	onePass             // the first item: prose, and code that only itself calls generated
+)
+
+// A file is the account of one changed file. Its Status is "" as long as it waits to be read.
+type file struct {
+	result.File
+	diff *code.Diff // nil if it is not text, or is skipped by a rule that holds for the built-in checks too
+	kind kind
+
+	passes, missed int // readings by one item of one piece: finished, and not
+}
+
+// An account has every changed file, and ends with what became of each.
+type account struct {
+	files []*file
+	view  *view.Change
+}
+
+func newAccount(ctx context.Context, change *repo.Change, opts Options) (*account, error) {
+	if len(change.Files) > maxFiles {
+		return nil, problem.New(fmt.Sprintf("the change has %d files, and the limit is %d", len(change.Files), maxFiles),
+			"check that the target is the right branch, or review a shorter range of commits")
+	}
+	base, head := code.NewTree(change.Base), code.NewTree(change.Head)
+	a := &account{files: make([]*file, len(change.Files))}
+	var g errgroup.Group
+	g.SetLimit(runtime.GOMAXPROCS(0))
+	for i, changed := range change.Files {
+		f := &file{File: result.File{Path: changed.Path, Change: changed.Kind()}}
+		if changed.Kind() == "renamed" {
+			f.OldPath = changed.Old.Path
+		}
+		a.files[i] = f
+		g.Go(func() error {
+			if reason := skippedByName(changed, change.Rules, opts.Exclude); reason != "" {
+				f.Status, f.Reason = result.Skipped, reason
+			} else if ctx.Err() == nil {
+				d, err := code.NewDiff(base, head, changed)
+				f.Status, f.Reason = f.classify(d, err, change.Rules, opts.Depth)
+			}
+			return context.Cause(ctx)
+		})
+	}
+	if err := g.Wait(); err != nil {
+		return nil, err
+	}
+	a.view = view.NewChange(base, head, a.diffs())
+	return a, nil
+}
+
+// classify fills in what reading a file has shown, and returns its status if that is already settled.
+func (f *file) classify(d *code.Diff, err error, rules *repo.Snapshot, depth checklist.Depth) (result.Coverage, string) {
+	switch {
+	case errors.Is(err, code.ErrBinary) && !code.IsSource(f.Path):
+		return result.Skipped, "binary"
+	case errors.Is(err, repo.ErrTooLarge) && !code.IsSource(f.Path):
+		return result.Skipped, fmt.Sprintf("data: over %d MB", repo.MaxFileBytes>>20)
+	case err != nil:
+		return result.Failed, err.Error()
+	}
+	changedBytes := 0
+	for _, edit := range d.Edits {
+		f.Added, f.Removed = f.Added+edit.NewEnd-edit.NewStart, f.Removed+edit.OldEnd-edit.OldStart
+		changedBytes += bytesOf(d.Before, edit.OldStart, edit.OldEnd) + bytesOf(d.After, edit.NewStart, edit.NewEnd)
+	}
+	if reason := skippedByContent(d, rules); reason != "" {
+		return result.Skipped, reason
+	}
+	f.diff, f.kind = d, kindOf(d)
+	switch {
+	case len(d.Edits) == 0:
+		return result.Skipped, whyNoLineChanged(d.FileChange)
+	case f.kind == tests && depth == checklist.Quick:
+		return result.Skipped, "test file, at depth quick"
+	case changedBytes > maxChangedBytes:
+		return result.Failed, fmt.Sprintf("over %d MB of changed text; exclude the file if it needs no review", maxChangedBytes>>20)
+	}
+	return "", ""
+}
+
+func bytesOf(f *code.File, start, end int) (n int) {
+	for i := start; i < end; i++ {
+		n += len(f.Raw()[i])
+	}
+	return n
+}
+
+func kindOf(d *code.Diff) kind {
+	name := strings.ToLower(path.Base(d.Path))
+	buildFile := name == "cmakelists.txt" || strings.Contains(name, "requirements")
+	switch {
+	case code.IsTest(d.Path) && (!d.Old.Exists() || code.IsTest(d.Old.Path)):
+		return tests
+	case hasExtension(name, ".md", ".mdx", ".rst", ".adoc", ".txt", ".pdf", ".po") && !buildFile, d.After != nil && saysGenerated(d.After):
+		return onePass
+	}
+	return product
+}
+
+func whyNoLineChanged(f repo.FileChange) string {
+	switch {
+	case !f.Old.Exists() || !f.New.Exists():
+		return "empty file"
+	case f.Old.Mode != f.New.Mode:
+		return fmt.Sprintf("no line changed: the mode was %s, and is %s", f.Old.Mode, f.New.Mode)
+	case f.Old.ID == f.New.ID:
+		return "no line changed: renamed only"
+	}
+	return "no line changed: only line ends, encoding or parts that are not text"
+}
+
+func (a *account) diffs() []*code.Diff {
+	var diffs []*code.Diff
+	for _, f := range a.files {
+		if f.diff != nil {
+			diffs = append(diffs, f.diff)
+		}
+	}
+	return diffs
+}
+
+// waiting returns the files that a model is to read.
+func (a *account) waiting() []*file {
+	var files []*file
+	for _, f := range a.files {
+		if f.Status == "" {
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+// miss records that an item did not read a piece of the file.
+func (f *file) miss(reason string) {
+	f.missed++
+	f.Reason = cmp.Or(f.Reason, reason)
+}
+
+// settled returns the account as it is reported. A file is reviewed only if it was read and nothing was missed.
+func (a *account) settled() []result.File {
+	files := make([]result.File, len(a.files))
+	for i, f := range a.files {
+		files[i] = f.File
+		switch {
+		case f.Status != "":
+		case f.passes == 0:
+			files[i].Status = result.Failed
+		case f.missed > 0:
+			files[i].Status = result.Partial
+		default:
+			files[i].Status = result.Reviewed
+		}
+	}
+	return files
+}

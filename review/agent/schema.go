@@ -1,0 +1,36 @@
+package agent
+
+import "reviewer/provider"
+
+// Object is a schema with the given properties, of which the first few are required.
+func Object(required int, properties ...provider.Property) provider.Schema {
+	schema := provider.Schema{Type: "object", Properties: properties}
+	for _, property := range properties[:required] {
+		schema.Required = append(schema.Required, property.Name)
+	}
+	return schema
+}
+
+// Text is a string property.
+func Text(name, description string) provider.Property {
+	return provider.Property{Name: name, Schema: provider.Schema{Type: "string", Description: description}}
+}
+
+// Number is an integer property.
+func Number(name string) provider.Property {
+	return provider.Property{Name: name, Schema: provider.Schema{Type: "integer"}}
+}
+
+// OneOf is a string property that takes one of values.
+func OneOf[T ~string](name string, values ...T) provider.Property {
+	property := Text(name, "")
+	for _, value := range values {
+		property.Enum = append(property.Enum, string(value))
+	}
+	return property
+}
+
+// List is an array property.
+func List(name string, items provider.Schema) provider.Property {
+	return provider.Property{Name: name, Schema: provider.Schema{Type: "array", Items: &items}}
+}

@@ -1,0 +1,153 @@
+package review
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"reviewer/checklist"
+	"reviewer/internal/problem"
+	"reviewer/provider"
+	"reviewer/review/agent"
+	"reviewer/review/judge"
+	"reviewer/review/result"
+)
+
+const (
+	// maxSplits bounds how often a shard is halved for a model that keeps refusing it.
+	maxSplits = 4
+	// minRoomForCode is the least that is worth a request.
+	minRoomForCode = 1500
+)
+
+// A gate holds back requests until the first one with their prefix has been prefilled, so that they read it from
+// the endpoint's cache.
+type gate struct {
+	opened chan struct{}
+	open   func()
+}
+
+func newGate() gate {
+	opened := make(chan struct{})
+	return gate{opened, sync.OnceFunc(func() { close(opened) })}
+}
+
+// A finder is one checklist item at work on one shard.
+type finder struct {
+	item      checklist.Item
+	rank      int // the shard's; lower is riskier
+	prefilled func()
+	splits    int
+}
+
+// find has every item read a shard, and returns their claims in the order of the items.
+func (r *run) find(ctx context.Context, s *shard, rank int) []*judge.Claim {
+	items, shardCached := s.items(r.Items), newGate()
+	prefilled := shardCached.open
+	read, err := r.prepare(ctx, s)
+	if rank == 0 {
+		prefilled = func() { shardCached.open(); r.briefingCached.open() }
+	} else {
+		<-r.briefingCached.opened
+	}
+	claims := make([][]*judge.Claim, len(items))
+	var g errgroup.Group
+	for i, item := range items {
+		g.Go(func() error {
+			defer r.meter.finish(result.Find)
+			defer prefilled()
+			if i > 0 {
+				<-shardCached.opened
+			}
+			if err != nil {
+				r.recordReading(ctx, s, item, err)
+			} else {
+				claims[i] = r.read(ctx, read, finder{item: item, rank: rank, prefilled: prefilled})
+			}
+			return nil
+		})
+	}
+	_ = g.Wait() // a failure goes into the account, and stops no other finder
+	return slices.Concat(claims...)
+}
+
+func (r *run) roomForCode(ctx context.Context) int { return r.briefing.roomForCode(r.Finder.Room(ctx)) }
+
+func (r *run) prepare(ctx context.Context, s *shard) (reading, error) {
+	if err := ctx.Err(); err != nil {
+		return reading{}, err
+	}
+	return prepare(ctx, r.account.view, s, r.roomForCode(ctx))
+}
+
+// read runs one finder. If the shard overflows the model's window, it is read in smaller parts.
+func (r *run) read(ctx context.Context, read reading, f finder) []*judge.Claim {
+	in := &inbox{change: r.account.view, shard: read.shard, item: f.item.ID}
+	err := provider.ErrOverflow
+	// The window may have turned out smaller since the shard was planned.
+	if r.briefing.bytes()+len(read.text) <= r.Finder.Room(ctx) {
+		task := r.briefing.task(read, f.item)
+		task.Priority, task.OnPrefilled = f.rank, f.prefilled
+		err = agent.Run(ctx, agent.Job{
+			Model: r.Finder, Task: task, MaxTurns: r.MaxTurns,
+			Tools: agent.ReadOnly(r.account.view, read.seen.Clone()), Submit: submitTool(), Accept: in.accept,
+			Observe: func(talk *provider.Conversation) {
+				r.meter.record(result.Find, f.item.ID, fmt.Sprintf("shard %d %s", f.rank+1, f.item.ID), talk)
+			},
+		})
+	}
+	switch {
+	case in.submitted:
+		r.noteFailure(ctx, err)
+		err = nil // only the correction of a quote was lost
+	case errors.Is(err, provider.ErrOverflow):
+		if claims, ok := r.readInParts(ctx, read, f); ok {
+			return claims
+		}
+		err = r.tooSmallWindow(ctx, err)
+	}
+	r.recordReading(ctx, read.shard, f.item, err)
+	return slices.Concat(in.claims, in.returned)
+}
+
+func (r *run) readInParts(ctx context.Context, read reading, f finder) (claims []*judge.Claim, ok bool) {
+	room := r.roomForCode(ctx)
+	if f.splits++; f.splits > maxSplits || room < minRoomForCode || len(read.pieces) == 1 && len(read.pieces[0].Rows) == 1 {
+		return nil, false
+	}
+	room = min(room, max(minRoomForCode, len(read.text)*2/3))
+	for _, part := range pack(read.kind, read.pieces, room) {
+		if smaller, err := prepare(ctx, r.account.view, part, room); err != nil {
+			r.recordReading(ctx, part, f.item, err)
+		} else {
+			claims = append(claims, r.read(ctx, smaller, f)...)
+		}
+	}
+	return claims, true
+}
+
+func (r *run) tooSmallWindow(ctx context.Context, err error) error {
+	const hint = "give the model a window of 16K tokens or more (in Ollama, with OLLAMA_CONTEXT_LENGTH), or exclude a file with very long lines"
+	return problem.Wrap(fmt.Errorf("a window of %d tokens is too small: %w", r.Finder.Window(ctx), err), hint)
+}
+
+// recordReading enters into the account that an item read a shard, or why it did not.
+func (r *run) recordReading(ctx context.Context, s *shard, item checklist.Item, err error) {
+	reason := r.noteFailure(ctx, err)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, p := range s.pieces {
+		if err == nil {
+			p.file.passes++
+		} else {
+			p.file.miss(item.ID + ": " + reason)
+		}
+	}
+	if err != nil {
+		r.addProblem("code was left unread", reason, err)
+	}
+}

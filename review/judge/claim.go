@@ -1,0 +1,109 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"reviewer/internal/text"
+	"reviewer/review/result"
+	"reviewer/review/view"
+)
+
+// A Claim is a finding on its way to the report.
+type Claim struct {
+	result.Finding
+	Place view.Place
+
+	SetAsideBy result.Remover // "" while it stands
+	Reason     string
+	SameAs     *Claim // the claim that it was folded into
+}
+
+// Stands reports whether the claim is still on the list.
+func (c *Claim) Stands() bool { return c.SetAsideBy == "" }
+
+// SetAside takes the claim off the list.
+func (c *Claim) SetAside(by result.Remover, verdict result.Verdict, reason string) {
+	c.SetAsideBy, c.Verdict, c.Reason = by, verdict, reason
+}
+
+// Root returns the claim that stands for c after all folding, which may be c.
+func (c *Claim) Root() *Claim {
+	for c.SameAs != nil {
+		c = c.SameAs
+	}
+	return c
+}
+
+// FoldInto sets c aside as a repeat of other. It refuses where that would leave none of the repeats.
+func (c *Claim) FoldInto(other *Claim, by result.Remover, reason string) bool {
+	root := other.Root()
+	if root == c {
+		return false
+	}
+	c.SetAside(by, result.Duplicate, reason)
+	c.SameAs = root
+	for _, item := range c.RaisedBy {
+		if !slices.Contains(root.RaisedBy, item) {
+			root.RaisedBy = append(root.RaisedBy, item)
+		}
+	}
+	return true
+}
+
+// Standing returns the claims that are still on the list.
+func Standing(claims []*Claim) []*Claim {
+	return slices.DeleteFunc(slices.Clone(claims), func(c *Claim) bool { return !c.Stands() })
+}
+
+// Near reports whether at most gap lines lie between two claims.
+func (c *Claim) Near(other *Claim, gap int) bool {
+	return c.File == other.File && c.Line <= other.EndLine+gap && other.Line <= c.EndLine+gap
+}
+
+// Repeats reports whether two claims plainly say the same about the same lines. Subtler repeats are the judge's to find.
+func (c *Claim) Repeats(other *Claim) bool {
+	return c.Near(other, 0) && SameWording(c.Finding, other.Finding)
+}
+
+// SameWording reports whether two findings are put in much the same words.
+func SameWording(a, b result.Finding) bool {
+	return wordsOf(a.Title).overlap(wordsOf(b.Title)) >= 0.6 && wordsOf(a.Rationale).overlap(wordsOf(b.Rationale)) >= 0.3
+}
+
+type words map[string]bool
+
+func wordsOf(prose string) words {
+	set := words{}
+	for word := range strings.FieldsFuncSeq(strings.ToLower(prose), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if len(word) > 2 || unicode.IsDigit(rune(word[len(word)-1])) {
+			set[word] = true
+		}
+	}
+	return set
+}
+
+// overlap is the share of all their words that two sets have in common.
+func (w words) overlap(other words) float64 {
+	common := 0
+	for word := range w {
+		if other[word] {
+			common++
+		}
+	}
+	if all := len(w) + len(other) - common; all > 0 {
+		return float64(common) / float64(all)
+	}
+	return 1
+}
+
+func claimID(index int) string { return fmt.Sprintf("C%03d", index+1) }
+
+// heading is a claim on one line. Its severity stays out, so that the judge sets it afresh.
+func (c *Claim) heading(id string) string {
+	return fmt.Sprintf("%s: %s (%s:%d)\n", id, text.OneLine(c.Title), view.Name(c.File), c.Line)
+}
+
+func (c *Claim) statement(id string) string { return c.heading(id) + view.Quoted(c.Rationale) }

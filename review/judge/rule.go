@@ -1,0 +1,150 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"reviewer/internal/text"
+	"reviewer/provider"
+	"reviewer/review/result"
+	"reviewer/review/view"
+)
+
+const (
+	// groupSize is how many claims one conversation rules on. Its time grows with each, and groups run side by side.
+	groupSize = 3
+	// maxGroupSize lets likely repeats stay together.
+	maxGroupSize = 6
+	// maxOthers bounds the findings that a conversation sees by title alone.
+	maxOthers = 40
+	// likelyRepeat is the overlap of words from which two claims are ruled on together.
+	likelyRepeat = 0.25
+)
+
+// A docket is every claim that stage 2 sees, under the ids that all its conversations share.
+type docket struct {
+	claims []*Claim
+	index  map[*Claim]int
+	byID   map[string]*Claim
+}
+
+func newDocket(claims []*Claim) docket {
+	d := docket{claims: claims, index: map[*Claim]int{}, byID: map[string]*Claim{}}
+	for i, claim := range claims {
+		d.index[claim], d.byID[claimID(i)] = i, claim
+	}
+	return d
+}
+
+func (d docket) id(claim *Claim) string { return claimID(d.index[claim]) }
+
+// Rule is stage 2: it sets the severities of claims, and sets aside repeats and nitpicks. A claim may be folded into
+// one of settled, which are not ruled on. After an error, the claims that it missed are as stage 1 left them.
+func (j *Judge) Rule(ctx context.Context, claims, settled []*Claim, started func(hearings int)) (summary string, err error) {
+	d := newDocket(slices.Concat(claims, settled))
+	groups := likelyRepeats(claims)
+	started(len(groups))
+	hearings := make([]*hearing, len(groups))
+	var g errgroup.Group
+	for i, group := range groups {
+		hearings[i] = j.rulingOn(group, d)
+		g.Go(func() error { return j.hold(ctx, hearings[i]) })
+	}
+	err = g.Wait()
+
+	rulings := map[string]verdict{}
+	for _, h := range hearings {
+		maps.Copy(rulings, h.rulings)
+	}
+	for _, claim := range claims {
+		applyWorth(claim, rulings[d.id(claim)])
+	}
+	// Last to first, so that of two that name each other the earlier stays.
+	for _, claim := range slices.Backward(claims) {
+		v := rulings[d.id(claim)]
+		if original := d.byID[v.DuplicateOf]; v.Verdict == result.Duplicate && original != nil && original.Root().Stands() {
+			claim.FoldInto(original, result.ByRule, v.Reason)
+		}
+	}
+	return summaryOfWorst(groups, hearings), err
+}
+
+func (j *Judge) rulingOn(group []*Claim, d docket) *hearing {
+	const maxQuoteBytes = 300
+	h := &hearing{stage: result.Rule, name: group[0].Location()}
+	var b strings.Builder
+	if len(d.claims) > len(group) {
+		b.WriteString("# Other findings of this review\n")
+		from := max(0, min(d.index[group[0]]-maxOthers/2, len(d.claims)-maxOthers))
+		for _, other := range d.claims[from:min(len(d.claims), from+maxOthers)] {
+			if !slices.Contains(group, other) {
+				b.WriteString(other.heading(d.id(other)))
+			}
+		}
+	}
+	b.WriteString("\n# To rule on\n")
+	for _, claim := range group {
+		h.ids = append(h.ids, d.id(claim))
+		b.WriteString(claim.statement(d.id(claim)))
+		b.WriteString("Code:\n" + view.Quoted(text.Clip(claim.Quote, maxQuoteBytes)))
+		b.WriteString("Checked, and " + string(claim.Verdict) + ":\n" + view.Quoted(claim.Judgement) + "\n")
+	}
+	h.task = provider.Task{System: j.Prompts.Rule, Text: b.String() + "Finish by calling submit_verdicts."}
+	return h
+}
+
+func applyWorth(claim *Claim, v verdict) {
+	if v.Severity.Rank() >= 0 {
+		claim.Severity = v.Severity
+	}
+	if v.Verdict == result.Nitpick || v.Verdict == result.FalsePositive {
+		claim.SetAside(result.ByRule, v.Verdict, v.Reason)
+	}
+}
+
+// summaryOfWorst returns the summary of the conversation that kept the worst finding.
+func summaryOfWorst(groups [][]*Claim, hearings []*hearing) string {
+	summary, worst := "", len(result.Severities)
+	for i, group := range groups {
+		for _, claim := range Standing(group) {
+			if rank := claim.Severity.Rank(); rank < worst && hearings[i].summary != "" {
+				summary, worst = hearings[i].summary, rank
+			}
+		}
+	}
+	return summary
+}
+
+// likelyRepeats splits claims into small groups, with those that may be one defect in the same group.
+func likelyRepeats(claims []*Claim) [][]*Claim {
+	type cluster struct {
+		title  words
+		claims []*Claim
+	}
+	var clusters []cluster
+	for _, claim := range claims {
+		title := wordsOf(claim.Title)
+		at := slices.IndexFunc(clusters, func(c cluster) bool {
+			return len(c.claims) < maxGroupSize && (c.claims[0].Near(claim, 3) || c.title.overlap(title) >= likelyRepeat)
+		})
+		if at < 0 {
+			clusters, at = append(clusters, cluster{title: title}), len(clusters)
+		}
+		clusters[at].claims = append(clusters[at].claims, claim)
+	}
+	slices.SortStableFunc(clusters, func(a, b cluster) int { return cmp.Compare(len(b.claims), len(a.claims)) })
+	var groups [][]*Claim
+	for _, c := range clusters {
+		if last := len(groups) - 1; last >= 0 && len(groups[last])+len(c.claims) <= groupSize {
+			groups[last] = append(groups[last], c.claims...)
+		} else {
+			groups = append(groups, c.claims)
+		}
+	}
+	return groups
+}

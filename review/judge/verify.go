@@ -1,0 +1,144 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"reviewer/internal/text"
+	"reviewer/provider"
+	"reviewer/review/agent"
+	"reviewer/review/code"
+	"reviewer/review/result"
+	"reviewer/review/view"
+)
+
+const (
+	// maxTogether bounds the claims of one stage 1 conversation.
+	maxTogether = 4
+	// relatedBytes is the allowance for code beyond a claim's own function.
+	relatedBytes = 3000
+	maxEvidence  = 4
+)
+
+var (
+	claimReach = view.Reach{File: 40, Function: 50, Margin: 15}
+	// tightReach is for a window that the usual prompt overflows.
+	tightReach = view.Reach{Margin: 5}
+	// mentioned matches the words of a claim that look like code: quoted, called, qualified or in mixed case.
+	mentioned = regexp.MustCompile("[`.]([A-Za-z_]\\w{2,})|([A-Za-z_]\\w{2,})\\(|\\b(\\w+[a-z][A-Z_]\\w+)")
+)
+
+// Together groups claims for Verify. Each is heard alone, unless others are about the same lines: those share the
+// code, and are often one defect in other words.
+func Together(claims []*Claim) [][]*Claim {
+	var groups [][]*Claim
+	for _, claim := range claims {
+		at := slices.IndexFunc(groups, func(group []*Claim) bool { return len(group) < maxTogether && group[0].Near(claim, 0) })
+		if at < 0 {
+			groups, at = append(groups, nil), len(groups)
+		}
+		groups[at] = append(groups[at], claim)
+	}
+	return groups
+}
+
+// Verify is stage 1: it decides whether claims about one place are true. Those that it could not rule on stay unverified.
+func (j *Judge) Verify(ctx context.Context, claims []*Claim, priority int) error {
+	err := j.verify(ctx, claims, priority, claimReach, min(relatedBytes, j.Model.Room(ctx)/8))
+	if errors.Is(err, provider.ErrOverflow) {
+		err = j.verify(ctx, claims, priority, tightReach, 0)
+	}
+	return err
+}
+
+func (j *Judge) verify(ctx context.Context, claims []*Claim, priority int, reach view.Reach, allowance int) error {
+	seen := &view.Seen{}
+	prompt, err := j.evidenceFor(ctx, claims, reach, allowance, seen)
+	if err != nil {
+		return err
+	}
+	h := &hearing{stage: result.Verify, name: claims[0].Location(), object: j.objectToCitations}
+	prompt += "\n# To check\n"
+	for i, claim := range claims {
+		h.ids = append(h.ids, claimID(i))
+		prompt += claim.statement(claimID(i))
+	}
+	if j.LookUps {
+		h.tools = agent.ReadOnly(j.Change, seen)
+		prompt += "\nIf the code above does not settle it, make all the look-ups that you need in one turn."
+	}
+	h.task = provider.Task{System: j.Prompts.Verify, Text: prompt + "\nFinish by calling submit_verdicts.", Priority: priority}
+	err = j.hold(ctx, h)
+	for i, claim := range claims {
+		if v, ok := h.rulings[claimID(i)]; ok {
+			j.applyTruth(claim, v)
+			if original := slices.Index(h.ids, v.DuplicateOf); v.Verdict == result.Duplicate && original >= 0 {
+				claim.FoldInto(claims[original], result.ByVerify, v.Reason)
+			}
+		}
+	}
+	return err
+}
+
+// evidenceFor renders the code around the claims, and what that code and their words refer to.
+func (j *Judge) evidenceFor(ctx context.Context, claims []*Claim, reach view.Reach, allowance int, seen *view.Seen) (string, error) {
+	place, query := claims[0].Place, code.Query{Bytes: allowance}
+	for _, claim := range claims {
+		place.Row, place.EndRow = min(place.Row, claim.Place.Row), max(place.EndRow, claim.Place.EndRow)
+		query.Spans = append(query.Spans, code.Span{Path: claim.File, Start: claim.Line, End: claim.EndLine})
+		for _, match := range mentioned.FindAllStringSubmatch(claim.Title+"\n"+claim.Rationale, -1) {
+			if name := cmp.Or(match[1:]...); !slices.Contains(query.Names, name) {
+				query.Names = append(query.Names, name)
+			}
+		}
+	}
+	around := j.Change.Around(place, reach)
+	seen.Add(around)
+	if around.LastLine() == 0 {
+		query.Spans = nil // the file is gone
+	}
+	related, err := j.Change.Related(ctx, query, seen)
+	return "<code>\n" + j.Change.Heading(around.Path) + around.String() + "</code>\n" + related, err
+}
+
+func (j *Judge) objectToCitations(v verdict) string {
+	if v.Verdict == result.FalsePositive && len(v.Evidence) > 0 && len(j.checked(v.Evidence)) == 0 {
+		return "none of the lines that you cite is in the code. Copy the lines that refute the claim exactly, or change the verdict."
+	}
+	return ""
+}
+
+func (j *Judge) applyTruth(claim *Claim, v verdict) {
+	claim.Verdict, claim.Judgement, claim.Evidence = v.Verdict, v.Reason, j.checked(v.Evidence)
+	switch {
+	case j.objectToCitations(v) != "":
+		claim.Verdict, claim.Judgement = result.Unsure, "The judge doubted this, but cited lines that are not in the code: "+v.Reason
+	case v.Verdict == result.FalsePositive, v.Verdict == result.Nitpick:
+		claim.SetAside(result.ByVerify, v.Verdict, v.Reason)
+	case v.Verdict == result.Duplicate:
+		claim.Verdict = result.Unsure // until it is folded, nothing says that it is true
+	}
+}
+
+// checked returns the citations that are really in the code, before or after the change, at their true lines.
+func (j *Judge) checked(cited []result.Evidence) []result.Evidence {
+	const maxQuoteBytes = 400
+	var found []result.Evidence
+	for _, e := range cited[:min(len(cited), maxEvidence)] {
+		whole, err := j.Change.Resolve(e.File)
+		if err != nil {
+			continue
+		}
+		if place, ok := whole.Locate(e.Quote, e.Line); ok {
+			found = append(found, result.Evidence{
+				File: place.Path, Line: cmp.Or(place.OldLine, place.Line), OldSide: place.OldLine > 0,
+				Quote: text.Clip(strings.TrimSpace(place.Text), maxQuoteBytes),
+			})
+		}
+	}
+	return found
+}

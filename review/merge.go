@@ -1,0 +1,38 @@
+package review
+
+import (
+	"cmp"
+	"slices"
+
+	"reviewer/review/judge"
+	"reviewer/review/result"
+)
+
+// merge folds claims that plainly repeat another, and returns them all in order of place. It takes the union:
+// a claim needs no second finder.
+func merge(claims []*judge.Claim) []*judge.Claim {
+	slices.SortStableFunc(claims, func(a, b *judge.Claim) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	var kept []*judge.Claim // of the current file
+	for _, claim := range judge.Standing(claims) {
+		kept = slices.DeleteFunc(kept, func(c *judge.Claim) bool { return !c.Near(claim, 0) })
+		at := slices.IndexFunc(kept, claim.Repeats)
+		if at < 0 {
+			kept = append(kept, claim)
+			continue
+		}
+		if outranks(claim, kept[at]) {
+			claim, kept[at] = kept[at], claim
+		}
+		claim.FoldInto(kept[at], result.ByMerge, "it repeats another finding on the same lines")
+	}
+	return claims
+}
+
+// outranks reports whether a should stand for b: it is the better established, or else the more severe.
+func outranks(a, b *judge.Claim) bool {
+	return cmp.Or(doubt(a)-doubt(b), a.Severity.Rank()-b.Severity.Rank()) < 0
+}
+
+func doubt(c *judge.Claim) int {
+	return slices.Index([]result.Verdict{result.Confirmed, result.Unsure, result.Unverified}, c.Verdict)
+}

@@ -1,0 +1,46 @@
+package review
+
+import (
+	"reviewer/checklist"
+	"reviewer/provider"
+	"reviewer/review/result"
+)
+
+// JudgeShare is the part of a budget that finders must leave to the judge.
+const JudgeShare = 0.2
+
+// Options say how to review a change.
+type Options struct {
+	Depth      checklist.Depth
+	Items      []checklist.Item
+	Prompts    checklist.Prompts
+	Guidelines string   // the team's own rules, from a trusted source
+	Exclude    []string // globs
+
+	Finder *provider.Model // nil: only the built-in checks run
+	Judge  *provider.Model // nil: findings stay unverified
+
+	Concurrency int // of the models' pool; no more shards are prepared than it can serve
+	MaxTurns    int // 0 means the default
+
+	MinSeverity result.Severity // "" shows all
+	MaxFindings int             // 0 shows all
+
+	// Progress and Trace may be nil. They are called from many goroutines, one at a time.
+	Progress func(Progress)
+	Trace    func(Trace)
+}
+
+// Progress is the state of a run after one of its conversations began or ended.
+type Progress struct {
+	Stage       result.Stage // whose counts changed
+	Done, Total int          // conversations of that stage; Total grows as claims come in
+	Tokens      int          // of the whole run so far
+}
+
+// A Trace is one whole conversation.
+type Trace struct {
+	Stage    result.Stage       `json:"stage"`
+	Name     string             `json:"name"`
+	Messages []provider.Message `json:"messages"`
+}

@@ -1,0 +1,141 @@
+package review
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"reviewer/checklist"
+	"reviewer/review/code"
+	"reviewer/review/view"
+)
+
+// A treatment is how files of one kind are put before a model.
+type treatment struct {
+	reach   view.Reach
+	limit   size // of a shard
+	related int  // bytes of evidence for a full shard
+}
+
+var treatments = map[kind]treatment{
+	product: {view.Reach{File: 100, Function: 80, Margin: 15}, size{files: 12, changed: 400, bytes: 36 << 10}, 12 << 10},
+	tests:   {view.Reach{Function: 25, Margin: 4}, size{files: 24, changed: 800, bytes: 48 << 10}, 3 << 10},
+	onePass: {view.Reach{Margin: 3}, size{files: 24, changed: 800, bytes: 48 << 10}, 0},
+}
+
+// A shard is related pieces that are read together, by one agent for each checklist item.
+type shard struct {
+	kind   kind
+	pieces []piece
+	size   size
+}
+
+func (s *shard) add(pieces ...piece) {
+	for _, p := range pieces {
+		s.pieces, s.size = append(s.pieces, p), s.size.plus(p.size)
+	}
+}
+
+// items returns the checklist items that read the shard. Every shard gets at least one.
+func (s *shard) items(all []checklist.Item) []checklist.Item {
+	items := slices.DeleteFunc(slices.Clone(all), func(item checklist.Item) bool {
+		return s.kind == onePass || s.kind == tests && !item.Tests
+	})
+	if len(items) == 0 {
+		return all[:1]
+	}
+	return items
+}
+
+// relatedBytes is the shard's allowance for evidence, given the room for code. Even a one-line change gets half
+// of the most, since it can reach as far as a long one.
+func (s *shard) relatedBytes(room int) int {
+	t := treatments[s.kind]
+	return min(t.related/2+t.related/2*min(s.size.changed, t.limit.changed)/t.limit.changed, room-s.size.bytes)
+}
+
+// plan forms the shards of files, riskiest first. room is the bytes that a prompt has for code.
+func plan(change *view.Change, files []*file, room int) []*shard {
+	var shards []*shard
+	for _, k := range []kind{product, tests, onePass} {
+		var pieces []piece
+		for _, f := range files {
+			if f.kind == k {
+				pieces = append(pieces, newPiece(f, change.Changes(f.diff, treatments[k].reach).Rows))
+			}
+		}
+		shards = append(shards, byRisk(pack(k, pieces, room))...)
+	}
+	return shards
+}
+
+// pack puts pieces into shards that leave a quarter of room to evidence.
+func pack(k kind, whole []piece, room int) []*shard {
+	limit := treatments[k].limit
+	limit.bytes = max(1, min(limit.bytes, room*3/4))
+	var pieces []piece
+	for _, p := range whole {
+		pieces = append(pieces, p.cutTo(limit)...)
+	}
+	// Clusters come in order of path, so one that is near is tried first. Looking only a little way back keeps this linear.
+	const lookBack = 4
+	var shards []*shard
+	for _, cluster := range clusters(k, pieces, limit) {
+		var home *shard
+		for _, s := range slices.Backward(shards[max(0, len(shards)-lookBack):]) {
+			if home == nil && s.size.plus(cluster.size).within(limit) {
+				home = s
+			}
+		}
+		if home == nil {
+			shards = append(shards, cluster)
+		} else {
+			home.add(cluster.pieces...)
+		}
+	}
+	for _, s := range shards {
+		slices.SortStableFunc(s.pieces, func(a, b piece) int {
+			return cmp.Or(strings.Compare(a.Path, b.Path), a.Rows[0].Index-b.Rows[0].Index)
+		})
+	}
+	return shards
+}
+
+// riskyWords mark lines where a mistake costs most.
+var riskyWords = []string{
+	"auth", "token", "password", "secret", "permission", "crypt", "sql", "exec", "unsafe",
+	"lock", "mutex", "atomic", "thread", "async", "transaction", "delete", "migrat",
+}
+
+func byRisk(shards []*shard) []*shard {
+	risk := map[*shard]int{}
+	for _, s := range shards {
+		for _, p := range s.pieces {
+			risk[s] += p.risk()
+		}
+	}
+	slices.SortStableFunc(shards, func(a, b *shard) int { return risk[b] - risk[a] })
+	return shards
+}
+
+// risk counts changed lines: twice those that others may rely on, more those on a dangerous subject, and
+// source above configuration.
+func (p piece) risk() (risk int) {
+	for _, row := range p.Rows {
+		if !row.Changed() {
+			continue
+		}
+		risk++
+		if p.file.diff.Before != nil && p.file.diff.After != nil {
+			risk++
+		}
+		line := strings.ToLower(row.Text)
+		if slices.ContainsFunc(riskyWords, func(word string) bool { return strings.Contains(line, word) }) {
+			risk += 3
+		}
+	}
+	if code.IsSource(p.Path) {
+		risk *= 3
+	}
+	return risk
+}

@@ -1,0 +1,99 @@
+package review
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"reviewer/checklist"
+	"reviewer/internal/redact"
+	"reviewer/internal/text"
+	"reviewer/provider"
+	"reviewer/review/code"
+	"reviewer/review/repo"
+	"reviewer/review/result"
+	"reviewer/review/view"
+)
+
+// Bounds of what every finder's prompt repeats.
+const (
+	maxMessageBytes  = 600
+	maxMessagesBytes = 1600
+	maxListedFiles   = 50
+	// toolBytes is about what the tools' definitions take.
+	toolBytes = 2200
+)
+
+// A briefing is the start that all finders' prompts share. A prompt runs from the most shared to the least:
+// tools, system text, overview, shard, task. That order is what lets an endpoint cache it.
+type briefing struct {
+	system, overview string
+	taskBytes        int // of the longest task
+}
+
+func newBriefing(change *repo.Change, a *account, opts Options) briefing {
+	b := briefing{system: opts.Prompts.Find}
+	if guidelines := strings.TrimSpace(opts.Guidelines); guidelines != "" {
+		b.system += "\n\n# This team's guidelines\nA breach of one of these is a finding too. Name the guideline in its rationale.\n" + guidelines
+	}
+	var paths []string
+	for _, f := range a.files {
+		if !redact.Withheld(f.Path) && (f.Status != result.Skipped || f.diff != nil) {
+			paths = append(paths, f.Path)
+		}
+	}
+	b.overview = "<change>\n" + intent(change.Messages) + "Changed files:\n" + view.Paths(paths, maxListedFiles) + "</change>\n"
+	for _, item := range opts.Items {
+		b.taskBytes = max(b.taskBytes, len(task(item)))
+	}
+	return b
+}
+
+// intent renders commit messages: whole if they are few, else by their subjects.
+func intent(messages []string) string {
+	if len(messages) == 0 {
+		return ""
+	}
+	whole, subjects := make([]string, len(messages)), make([]string, len(messages))
+	for i, message := range messages {
+		whole[i] = text.Clip(strings.TrimSpace(redact.Mask(text.Decode([]byte(message)))), maxMessageBytes)
+		subjects[i], _, _ = strings.Cut(whole[i], "\n")
+	}
+	all := strings.Join(whole, "\n\n")
+	if len(all) > maxMessagesBytes {
+		all = text.Clip(strings.Join(slices.Compact(subjects), "\n"), maxMessagesBytes)
+	}
+	return "Commit messages:\n" + view.Quoted(all)
+}
+
+func task(item checklist.Item) string {
+	return "\n# Your task: " + item.Title + "\n" + item.Text + "\n\nReview the changes in <code>. Finish by calling submit_findings."
+}
+
+func (b briefing) bytes() int { return toolBytes + len(b.system) + len(b.overview) + b.taskBytes }
+
+// roomForCode returns how many bytes of a window may be code. The rest is left to look-ups.
+func (b briefing) roomForCode(window int) int { return (window - b.bytes()) * 2 / 3 }
+
+// A reading is a shard as it stands in a prompt.
+type reading struct {
+	*shard
+	text string
+	seen *view.Seen
+}
+
+func prepare(ctx context.Context, change *view.Change, s *shard, room int) (reading, error) {
+	seen, query := &view.Seen{}, code.Query{Bytes: s.relatedBytes(room)}
+	var b strings.Builder
+	for _, p := range s.pieces {
+		seen.Add(p.Listing)
+		query.Changed = append(query.Changed, p.diff())
+		b.WriteString(change.Heading(p.Path) + p.String())
+	}
+	related, err := change.Related(ctx, query, seen)
+	return reading{s, "<code>\n" + b.String() + "</code>\n" + related, seen}, err
+}
+
+func (b briefing) task(r reading, item checklist.Item) provider.Task {
+	return provider.Task{System: b.system, Shared: b.overview + r.text, Text: task(item)}
+}

@@ -1,0 +1,192 @@
+// Package review runs one review of a change: it plans shards, has agents find defects, merges their claims and has
+// them judged. It knows no flags, writes no files and prints nothing.
+package review
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"reviewer/checklist"
+	"reviewer/internal/problem"
+	"reviewer/provider"
+	"reviewer/review/judge"
+	"reviewer/review/precheck"
+	"reviewer/review/repo"
+	"reviewer/review/result"
+)
+
+// run is the state of one review.
+type run struct {
+	Options
+	account        *account
+	briefing       briefing
+	briefingCached gate
+	meter          *meter
+	stop           context.CancelCauseFunc
+
+	mu       sync.Mutex // guards problems, and the account's counts
+	problems []string
+}
+
+// Run reviews a change. When ctx ends, or the endpoint fails for good (provider.ErrFatal, which is returned too), the
+// result has what was found until then and says what was not read. It is nil only if the review could not start.
+func Run(ctx context.Context, change *repo.Change, opts Options) (*result.Result, error) {
+	started := time.Now()
+	a, err := newAccount(ctx, change, opts)
+	if err != nil {
+		return nil, err
+	}
+	asking, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	r := &run{Options: opts, account: a, briefing: newBriefing(change, a, opts), briefingCached: newGate(), meter: newMeter(opts), stop: stop}
+	res := &result.Result{
+		Version: result.Version, Base: change.Base.Commit(), Head: change.Head.Commit(), BaseName: change.BaseName, HeadName: change.HeadName,
+		Depth: string(opts.Depth), StartedAt: started.UTC().Truncate(time.Second), Notes: change.Notes,
+	}
+
+	checked := sync.OnceValue(func() []*judge.Claim { return r.precheck(ctx, change) })
+	var claims []*judge.Claim
+	switch waiting := a.waiting(); {
+	case opts.Finder == nil:
+		for _, f := range waiting {
+			f.Status, f.Reason, res.Status = result.Skipped, "no model was asked", result.ChecksOnly
+		}
+	case len(waiting) > 0:
+		go func() { <-r.briefingCached.opened; checked() }() // beside the models, once the first request is out
+		claims = r.findAndVerify(asking, plan(a.view, waiting, r.roomForCode(asking)))
+		res.Summary = r.rule(asking, claims, checked())
+	}
+	publish(res, slices.Concat(checked(), claims), a.view, opts)
+
+	slices.Sort(r.problems)
+	res.Files, res.Problems, res.Usage = a.settled(), r.problems, r.meter.ledger()
+	res.Status, res.Seconds = status(res), time.Since(started).Seconds()
+	if cause := context.Cause(asking); errors.Is(cause, provider.ErrFatal) {
+		return res, cause
+	}
+	return res, nil
+}
+
+func status(res *result.Result) result.Status {
+	switch {
+	case len(res.Problems) > 0:
+		return result.Incomplete
+	case res.Status == result.ChecksOnly:
+		return result.ChecksOnly
+	case len(res.FilesWith(result.Partial, result.Failed)) > 0:
+		return result.Incomplete
+	case len(res.FilesWith(result.Reviewed)) == 0:
+		return result.NothingToReview
+	}
+	return result.Complete
+}
+
+func (r *run) precheck(ctx context.Context, change *repo.Change) []*judge.Claim {
+	v := r.account.view
+	findings, err := precheck.Run(ctx, precheck.Input{Change: change, Base: v.Base, Head: v.Head, Diffs: r.account.diffs()})
+	r.fail(ctx, "the built-in checks did not finish", err)
+	claims := make([]*judge.Claim, len(findings))
+	for i, finding := range findings {
+		claims[i] = &judge.Claim{Finding: finding}
+		if whole, err := v.Listing(finding.File); err == nil {
+			claims[i].Place = whole.PlaceAt(finding.Line)
+		}
+	}
+	return claims
+}
+
+// findAndVerify reads the shards, and verifies each one's claims as soon as its finders are done.
+func (r *run) findAndVerify(ctx context.Context, shards []*shard) []*judge.Claim {
+	conversations := 0
+	for _, s := range shards {
+		conversations += len(s.items(r.Items))
+	}
+	r.meter.expect(result.Find, conversations)
+
+	claims := make([][]*judge.Claim, len(shards))
+	var finding errgroup.Group
+	var verifying sync.WaitGroup
+	finding.SetLimit(2 * max(1, r.Concurrency))
+	for rank, s := range shards {
+		finding.Go(func() error {
+			claims[rank] = merge(r.find(ctx, s, rank))
+			if r.Judge == nil {
+				return nil
+			}
+			groups := judge.Together(judge.Standing(claims[rank]))
+			r.meter.expect(result.Verify, len(groups))
+			for _, group := range groups {
+				verifying.Go(func() {
+					defer r.meter.finish(result.Verify)
+					r.fail(ctx, "claims were left unverified", r.judge().Verify(ctx, group, rank))
+				})
+			}
+			return nil
+		})
+	}
+	_ = finding.Wait() // failures are in the account
+	verifying.Wait()
+	return merge(slices.Concat(claims...))
+}
+
+// rule runs stage 2 on the claims that stage 1 ruled on and kept, and returns its summary.
+func (r *run) rule(ctx context.Context, claims, checked []*judge.Claim) string {
+	survivors := slices.DeleteFunc(judge.Standing(claims), func(c *judge.Claim) bool { return c.Verdict == result.Unverified })
+	if len(survivors) == 0 {
+		return ""
+	}
+	summary, err := r.judge().Rule(ctx, survivors, checked, func(hearings int) { r.meter.expect(result.Rule, hearings) })
+	r.fail(ctx, "findings were left unranked, with their finders' severities", err)
+	return summary
+}
+
+func (r *run) judge() *judge.Judge {
+	return &judge.Judge{
+		Model: r.Judge, Prompts: r.Prompts, Change: r.account.view, LookUps: r.Depth != checklist.Quick, MaxTurns: r.MaxTurns,
+		Observe: func(stage result.Stage, name string, talk *provider.Conversation) {
+			r.meter.record(stage, "", name, talk)
+			if stage == result.Rule {
+				r.meter.finish(stage)
+			}
+		},
+	}
+}
+
+// fail makes the run incomplete if err is not nil.
+func (r *run) fail(ctx context.Context, consequence string, err error) {
+	if reason := r.noteFailure(ctx, err); err != nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.addProblem(consequence, reason, err)
+	}
+}
+
+// noteFailure stops the run if err is fatal, and returns it in words for the report.
+func (r *run) noteFailure(ctx context.Context, err error) string {
+	switch {
+	case err == nil:
+		return ""
+	case errors.Is(err, provider.ErrFatal):
+		r.stop(err)
+	}
+	if cause := context.Cause(ctx); cause != nil {
+		err = cause
+	}
+	return err.Error()
+}
+
+func (r *run) addProblem(consequence, reason string, err error) {
+	const maxProblems = 10
+	line := consequence + ": " + reason
+	if hint := problem.Hint(err); hint != "" {
+		line += " (" + hint + ")"
+	}
+	if len(r.problems) < maxProblems && !slices.Contains(r.problems, line) {
+		r.problems = append(r.problems, line)
+	}
+}
