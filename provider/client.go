@@ -1,0 +1,154 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"reviewer/internal/problem"
+)
+
+const (
+	connectTimeout = 10 * time.Second
+	maxBodyBytes   = 16 << 20
+	maxErrorBytes  = 256 << 10
+)
+
+// A client reaches one endpoint, and no other address.
+type client struct {
+	Endpoint
+	base *url.URL
+	http *http.Client
+	keyring
+}
+
+func newClient(e Endpoint) (*client, error) {
+	if err := e.Validate(); err != nil {
+		return nil, err
+	}
+	if _, err := json.Marshal(e.Body); err != nil {
+		return nil, problem.Wrap(fmt.Errorf("body has no JSON form: %w", err), "correct it in provider.toml")
+	}
+	secure, err := e.tlsConfig()
+	if err != nil {
+		return nil, err
+	}
+	base, _ := e.parseURL() // validated above
+	transport := &http.Transport{
+		DialContext:     (&net.Dialer{Timeout: connectTimeout}).DialContext,
+		TLSClientConfig: secure, TLSHandshakeTimeout: connectTimeout, ForceAttemptHTTP2: true,
+		MaxIdleConnsPerHost: 64, IdleConnTimeout: time.Minute,
+		// Without pings, a retry would share the dead connection of the request that stalled.
+		HTTP2: &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
+	}
+	if e.Proxy != "" {
+		proxy, _ := url.Parse(e.Proxy) // validated above
+		transport.Proxy = http.ProxyURL(proxy)
+	} else if !isLoopback(base.Hostname()) {
+		transport.Proxy = http.ProxyFromEnvironment
+	}
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &client{Endpoint: e, base: base, http: &http.Client{Transport: transport, CheckRedirect: stay}}, nil
+}
+
+func (e Endpoint) tlsConfig() (*tls.Config, error) {
+	config := &tls.Config{}
+	if e.CAFile != "" {
+		pem, err := os.ReadFile(e.CAFile)
+		if err != nil {
+			return nil, problem.Wrap(fmt.Errorf("ca_file: %w", err), "correct the path in provider.toml")
+		}
+		if config.RootCAs, err = x509.SystemCertPool(); err != nil {
+			config.RootCAs = x509.NewCertPool()
+		}
+		if !config.RootCAs.AppendCertsFromPEM(pem) {
+			return nil, problem.New("ca_file holds no certificate", "give a PEM file")
+		}
+	}
+	if e.ClientCert != "" {
+		pair, err := tls.LoadX509KeyPair(e.ClientCert, e.ClientKey)
+		if err != nil {
+			return nil, problem.Wrap(fmt.Errorf("client_cert and client_key: %w", err), "give PEM files, with a key that has no passphrase")
+		}
+		config.Certificates = []tls.Certificate{pair}
+	}
+	return config, nil
+}
+
+// send addresses req to path at the endpoint, adds the credentials and sends it.
+// Any answer but a 2xx comes back as a *fault.
+func (c *client) send(req *http.Request, path string) (*http.Response, error) {
+	key, err := c.key(req.Context())
+	if err != nil {
+		return nil, err
+	}
+	address, query := *c.base, c.base.Query()
+	for name, value := range c.Query {
+		query.Set(name, value)
+	}
+	address.Path, address.RawQuery = path, query.Encode()
+	req.URL, req.Host = &address, ""
+	req.Header.Set("User-Agent", "reviewer")
+	if key != "" {
+		req.Header.Set(c.authorization(key))
+	}
+	for name, value := range c.Headers {
+		req.Header.Set(name, value)
+	}
+	req.Host = req.Header.Get("Host")
+
+	resp, err := c.http.Do(req)
+	if err != nil {
+		return nil, c.networkFault(err)
+	}
+	if resp.StatusCode/100 != 2 {
+		defer resp.Body.Close()
+		body, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBytes)) // the status says enough if this fails
+		return nil, c.refusal(resp.StatusCode, resp.Header, body)
+	}
+	return resp, nil
+}
+
+func (c *client) authorization(key string) (header, value string) {
+	header, scheme := cmp.Or(c.AuthHeader, "Authorization"), c.AuthScheme
+	if scheme == "" && strings.EqualFold(header, "Authorization") {
+		scheme = "Bearer"
+	}
+	if scheme == "" || strings.EqualFold(scheme, "none") {
+		return header, key
+	}
+	return header, scheme + " " + key
+}
+
+func (c *client) get(ctx context.Context, path string, into any) error {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, "", nil)
+	if err != nil {
+		return err
+	}
+	resp, err := c.send(req, path)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(resp.Body, maxBodyBytes))
+	if err != nil {
+		return c.networkFault(err)
+	}
+	if json.Unmarshal(body, into) != nil {
+		return c.refusal(resp.StatusCode, resp.Header, body)
+	}
+	return nil
+}
+
+// root is the path under which servers keep their own APIs.
+func (c *client) root() string { return strings.TrimSuffix(c.base.Path, "/v1") }

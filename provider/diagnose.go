@@ -1,0 +1,287 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"reviewer/internal/problem"
+)
+
+// A Check is one line of a diagnosis.
+type Check struct {
+	Name   string `json:"name"`
+	Status string `json:"status"` // "ok", "warn" or "fail"
+	Detail string `json:"detail"`
+	Fix    string `json:"fix,omitempty"`
+}
+
+const (
+	usableWindow = 16_000
+	slowOutput   = 10 // tokens a second
+	// paddingLines make the trial prompt longer than the 1,024 tokens below which few servers cache.
+	paddingLines = 110
+	trialWord    = "marigold"
+)
+
+// A doctor examines one route with a short conversation, as a review would hold it.
+type doctor struct {
+	leg
+	checks []Check
+}
+
+// Diagnose checks a route in a handful of small requests. It stops at a failure that the later checks depend on.
+func Diagnose(ctx context.Context, route Route) []Check {
+	// Someone is waiting for the answer, and a fault that passes is worth knowing of too.
+	route.Endpoint.RetryWait = Duration(route.Endpoint.RetryWait.or(defaultRetryWait / 5))
+	route.Endpoint.StallTimeout = Duration(route.Endpoint.StallTimeout.or(defaultStallTimeout))
+	m, err := NewPool(Limits{}).Model(route)
+	if err != nil {
+		return []Check{{"settings", "fail", err.Error(), problem.Hint(err)}}
+	}
+	d := &doctor{leg: m.legs[0]}
+	defer d.http.CloseIdleConnections()
+	if _, err := d.key(ctx); err != nil {
+		d.fail("key", err)
+		return d.checks
+	}
+	d.awaitProbe(ctx, probeTimeout)
+
+	talk := m.Converse(trialTask(min(paddingLines, m.Room(ctx)/100)))
+	defer talk.Close()
+	reply, err := talk.Next(ctx)
+	if d.checkAccess(ctx, err) {
+		d.checkTools(ctx, talk, reply)
+		d.checkStreaming(talk.latest)
+		d.checkWindow()
+		d.checkCaching(talk)
+		d.checkSpeed(talk)
+	}
+	return d.checks
+}
+
+func trialTask(padding int) Task {
+	var system strings.Builder
+	system.WriteString("This is a test of tool calls. Ignore the numbered lines.\n")
+	for i := range padding {
+		fmt.Fprintf(&system, "%d. This line only makes the prompt longer.\n", i+1)
+	}
+	tool := func(name, description, field string) Tool {
+		return Tool{Name: name, Description: description, Parameters: Schema{
+			Type: "object", Properties: []Property{{field, Schema{Type: "string"}}}, Required: []string{field},
+		}}
+	}
+	return Task{
+		System: system.String(), Text: "Call read_file with the path note.txt. Then pass the word that it holds to submit_word.",
+		Tools: []Tool{tool("read_file", "Read a file.", "path"), tool("submit_word", "Give the word, and finish.", "word")},
+	}
+}
+
+func (d *doctor) add(name, status, detail, fix string) {
+	d.checks = append(d.checks, Check{name, status, d.hideKey(detail), d.hideKey(fix)})
+}
+
+func (d *doctor) fail(name string, err error) {
+	d.add(name, "fail", err.Error(), cmp.Or(problem.Hint(err), "try again later, and see the server's log"))
+}
+
+// checkAccess reads from the outcome of the first request how far it got.
+func (d *doctor) checkAccess(ctx context.Context, err error) bool {
+	f, isFault := errors.AsType[*fault](err)
+	if !isFault {
+		f = &fault{}
+	}
+	if err != nil && f.status == 0 && (f.kind == transient && !errors.Is(err, ErrOverflow) || f.kind == unreachable || f.kind == badTLS) {
+		d.fail("connection", err)
+		return false
+	}
+	how := "plain HTTP"
+	if d.base.Scheme == "https" {
+		how = "TLS"
+	}
+	d.add("connection", "ok", d.base.Host+", "+how, "")
+
+	names, _ := d.modelNames(ctx) // many servers have no list
+	listed := slices.ContainsFunc(names, func(name string) bool {
+		return name == d.model || name == d.model+":latest" || name == "models/"+d.model
+	})
+	switch {
+	case err == nil:
+		d.add("path", "ok", "the API is at "+cmp.Or(d.base.Path, "/"), "")
+		d.add("key", "ok", d.describeKey(), "")
+		if listed || len(names) == 0 {
+			d.add("model", "ok", d.model+" answers", "")
+		} else {
+			d.add("model", "warn", d.model+" answers, but the server does not list it", nearest(d.model, names))
+		}
+	case f.kind == badKey:
+		d.add("key", "fail", err.Error(), cmp.Or(d.otherAuth(ctx), f.hint))
+	case f.kind == noCredit:
+		d.fail("key", err)
+	case !listed && len(names) > 0 && (f.kind == badModel || f.kind == badAddress && f.status/100 == 4):
+		d.add("model", "fail", err.Error(), nearest(d.model, names))
+	case f.kind == badModel:
+		d.fail("model", err)
+	case f.kind == badAddress || f.kind == transient && f.status == 200 && len(names) == 0:
+		d.add("path", "fail", err.Error(), cmp.Or(d.otherPath(ctx), f.hint, "check the base URL"))
+	case errors.Is(err, ErrOverflow):
+		d.add("window", "fail", err.Error(), windowFix)
+	default:
+		d.fail("request", err)
+	}
+	return err == nil
+}
+
+func (d *doctor) describeKey() string {
+	key := *d.fetched.Load()
+	if key == "" {
+		return "none is set, and the server accepts that"
+	}
+	header, _ := d.authorization(key)
+	return "accepted in the header " + header
+}
+
+// otherAuth returns the setting with which the same endpoint accepts the key, or "".
+func (d *doctor) otherAuth(ctx context.Context) string {
+	key := *d.fetched.Load()
+	if key == "" {
+		return "no key is set: export " + cmp.Or(d.presetKeyEnv(), "REVIEWER_API_KEY") + ", or set api_key_env in provider.toml"
+	}
+	tried, _ := d.authorization(key)
+	for _, header := range []string{"Authorization", "api-key", "x-api-key"} {
+		e := d.Endpoint
+		e.APIKey, e.AuthHeader, e.AuthScheme = key, header, ""
+		if (!strings.EqualFold(header, tried) || d.AuthScheme != "") && d.answersAs(ctx, e) {
+			return fmt.Sprintf("set auth_header = %q in provider.toml, with no auth_scheme", header)
+		}
+	}
+	return ""
+}
+
+// otherPath returns the base URL at which the same host answers, or "".
+func (d *doctor) otherPath(ctx context.Context) string {
+	for _, path := range slices.Compact([]string{d.base.Path + "/v1", "/v1", "/api/v1", "/openai/v1"}) {
+		e, address := d.Endpoint, *d.base
+		address.Path = path
+		e.APIKey, e.BaseURL = *d.fetched.Load(), address.String()
+		if names, _ := ListModels(ctx, e); path != d.base.Path && len(names) > 0 {
+			address.RawQuery = ""
+			return "set the base URL to " + address.String()
+		}
+	}
+	return ""
+}
+
+func (d *doctor) answersAs(ctx context.Context, e Endpoint) bool {
+	e.ContextWindow = cmp.Or(e.ContextWindow, defaultWindow) // spares the probe
+	m, err := NewPool(Limits{}).Model(Route{Endpoint: e, Model: d.model})
+	if err != nil {
+		return false
+	}
+	defer m.legs[0].http.CloseIdleConnections()
+	talk := m.Converse(Task{Text: "Say OK."})
+	defer talk.Close()
+	talk.fixedCap = 16
+	_, err = talk.Next(ctx)
+	return err == nil
+}
+
+// nearest names the models that share the most pairs of letters with model.
+func nearest(model string, names []string) string {
+	model = strings.ToLower(model)
+	likeness := func(name string) float64 {
+		name, shared := strings.ToLower(name), 0
+		for i := 2; i <= len(model); i++ {
+			if strings.Contains(name, model[i-2:i]) {
+				shared++
+			}
+		}
+		return float64(shared) / float64(len(model)+len(name))
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(likeness(b), likeness(a)) })
+	return "the nearest names are " + strings.Join(names[:min(3, len(names))], ", ")
+}
+
+func (d *doctor) checkTools(ctx context.Context, talk *Conversation, reply Reply) {
+	const fix = "choose a model that can call tools, and turn tool calls on in the server"
+	var err error
+	if len(reply.Calls) == 0 {
+		talk.Say("Only a tool call counts as an answer. Call read_file now.")
+		reply, err = talk.Next(ctx)
+	}
+	if err == nil && len(reply.Calls) == 0 {
+		err = problem.New("the model answered twice without calling a tool", fix)
+	}
+	if err == nil {
+		for _, call := range reply.Calls {
+			talk.Answer(call, trialWord)
+		}
+		reply, err = talk.Next(ctx)
+	}
+	if err != nil {
+		d.fail("tools", err)
+		return
+	}
+	if said, _ := json.Marshal(reply); !strings.Contains(strings.ToLower(string(said)), trialWord) {
+		d.add("tools", "warn", "the model calls tools, but did not use the result that it was given", "check the server's chat template, or choose a stronger model")
+		return
+	}
+	detail := "a call and its result went both ways"
+	for i, q := range d.quirks.all() {
+		detail += []string{", using ", " and "}[min(i, 1)] + q.name
+	}
+	d.add("tools", "ok", detail, "")
+}
+
+func (d *doctor) checkStreaming(x *exchange) {
+	switch {
+	case !x.reader.streamed:
+		d.add("streaming", "warn", "replies arrive whole, so a slow one looks like a stall", "raise stall_timeout in provider.toml if requests time out")
+	case x.tally().prompt == 0:
+		d.add("streaming", "warn", "replies stream, but without token counts", "expect estimated usage, and a budget that stops early")
+	default:
+		d.add("streaming", "ok", "replies stream, with token counts", "")
+	}
+}
+
+const windowFix = "give the model 16K tokens or more: OLLAMA_CONTEXT_LENGTH in Ollama, -c in llama.cpp"
+
+func (d *doctor) checkWindow() {
+	switch m := d.gauge.read(); {
+	case !m.sure:
+		d.add("window", "warn", fmt.Sprintf("the server does not tell it, so %d tokens are assumed", m.window), "set context_window in provider.toml")
+	case m.window < usableWindow:
+		d.add("window", "warn", fmt.Sprintf("%d tokens, which leaves little room for code", m.window), windowFix)
+	default:
+		d.add("window", "ok", fmt.Sprintf("%d tokens", m.window), "")
+	}
+}
+
+func (d *doctor) checkCaching(talk *Conversation) {
+	switch t := talk.latest.tally(); {
+	case d.host().cache == "none":
+		d.add("caching", "warn", "this API does not cache prompts, so a review costs several times more", "reach the model through a gateway such as OpenRouter or LiteLLM")
+	case t.cached == nil:
+		d.add("caching", "warn", "the server does not say whether it caches prompts", "in vLLM pass --enable-prompt-tokens-details, in SGLang --enable-cache-report")
+	case *t.cached == 0:
+		d.add("caching", "warn", "none of a repeated prompt was cached, though it may be too short for this model", `for Claude under another name, set cache = "markers" in provider.toml`)
+	default:
+		d.add("caching", "ok", fmt.Sprintf("%d of %d prompt tokens came from the cache", *t.cached, t.prompt), "")
+	}
+}
+
+func (d *doctor) checkSpeed(talk *Conversation) {
+	spend := talk.spent[d.model]
+	each := time.Duration(spend.Seconds / float64(spend.Requests) * float64(time.Second)).Round(time.Millisecond)
+	detail := fmt.Sprintf("%s for a short request", each)
+	if rate := float64(spend.OutputTokens) / spend.Seconds; each > 10*time.Second && rate < slowOutput {
+		d.add("speed", "warn", detail, "use --depth quick, or a faster model")
+		return
+	}
+	d.add("speed", "ok", detail, "")
+}
