@@ -10,68 +10,121 @@ import (
 )
 
 var (
-	goImport    = lazyPattern(`^(?:import)?\s*(\w+ )?"([\w./-]+)"`)
-	packageLine = lazyPattern(`^package ([\w.]+)`)
+	goImport = lazyPattern(`^(?:import)?\s*(?:(\w+) )?"([^"]+)"`)
+	goModule = lazyPattern(`(?m)^module "?([^\s"]+)`)
 )
 
-func packageOf(file *code.File) string {
-	for _, line := range file.Raw() {
-		if match := packageLine().FindStringSubmatch(line); match != nil {
-			return match[1]
-		}
-	}
-	return ""
-}
-
 // goImported finds pkg.Name in a file that imports the folder which declared Name.
-func goImported(r removal, file *code.File, hits []code.Hit) []code.Hit {
+func goImported(r removal, head *code.Tree, file *code.File, lines []int) []int {
+	imported, module := goImportPath(head, r.diff.Old.Path)
+	// Another module may depend on a released version.
+	if _, own := goImportPath(head, file.Path); module == "" || own != module {
+		return nil
+	}
 	for _, line := range file.Raw() {
-		if match := goImport().FindStringSubmatch(line); match != nil && strings.HasSuffix(match[2], "/"+path.Dir(r.diff.Old.Path)) {
-			return qualifiedBy(hits, cmp.Or(strings.TrimSpace(match[1]), packageOf(r.diff.Before))+".", r.Name)
+		if !strings.Contains(line, imported) {
+			continue
+		}
+		if match := goImport().FindStringSubmatch(line); match != nil && match[2] == imported {
+			if name := cmp.Or(match[1], r.pkg); !isShadowed(file, name) {
+				return qualifiedBy(file, lines, name+".", r.Name)
+			}
 		}
 	}
 	return nil
 }
 
-func qualifiedBy(hits []code.Hit, qualifier, name string) []code.Hit {
-	return keep(hits, name, func(before, _ string) bool {
+// isShadowed reports whether a Go file has a variable with the name of a package.
+func isShadowed(file *code.File, name string) bool {
+	return slices.ContainsFunc(file.Raw(), func(line string) bool {
+		return !strings.HasPrefix(strings.TrimSpace(line), "//") && occurs(line, name, func(before, after string) bool {
+			return !isQualified(before) && !strings.Contains(before, `"`) &&
+				(strings.Contains(after, ":=") && bindingTail().MatchString(after) || goParameter().MatchString(after))
+		})
+	})
+}
+
+// goImportPath returns the import path of a file's package and of its module, or "" outside a module.
+func goImportPath(tree *code.Tree, file string) (pkg, module string) {
+	for folder := range ancestors(file) {
+		if mod, err := tree.File(path.Join(folder, "go.mod")); err == nil {
+			if match := goModule().FindStringSubmatch(rawText(mod)); match != nil {
+				return path.Join(match[1], path.Dir(strings.TrimPrefix(file, folder+"/"))), match[1]
+			}
+		}
+	}
+	return "", ""
+}
+
+func qualifiedBy(file *code.File, lines []int, qualifier, name string) []int {
+	return keep(file, lines, name, func(before, _ string) bool {
 		rest, found := strings.CutSuffix(before, qualifier)
 		return found && (rest == "" || !isWordByte(rest[len(rest)-1]) && rest[len(rest)-1] != '.')
 	})
 }
 
-// importedBy finds the name in an import of the declaring file, while that file is still there: removedFiles reports
-// the import of one that is not.
-func importedBy(f form, opener string) func(removal, *code.File, []code.Hit) []code.Hit {
-	return func(r removal, file *code.File, hits []code.Hit) []code.Hit {
-		if r.diff.New.Path != r.diff.Old.Path || strings.HasPrefix(r.declaration(), "export default") {
-			return nil
-		}
-		named := keep(hits, r.Name, func(before, _ string) bool { return !strings.HasSuffix(before, " as ") })
-		return slices.DeleteFunc(named, func(h code.Hit) bool {
-			start, end := statementAround(file, h.Line)
-			first, last := file.Raw()[start-1], file.Raw()[end-1]
-			if opener == "" && !strings.Contains(first, "{") {
-				return true // a default import has whatever name the importer likes
-			}
-			return !strings.HasPrefix(first, opener) || !slices.ContainsFunc(captures(f.pattern(), first+" "+last), func(module string) bool {
-				return slices.Contains(f.resolve(file.Path, module), r.diff.Path)
-			})
+// namedImports finds the name in an import, with opener on its first line, of the declaring file. If that file is
+// gone, removedFiles reports the import.
+func namedImports(r removal, file *code.File, lines []int, f form, opener string) []int {
+	named := keep(file, lines, r.Name, func(before, after string) bool {
+		inPath := strings.Contains(after, " import ") || strings.ContainsAny(before, `'"`)
+		return !strings.HasSuffix(before, " as ") && !inPath && !strings.Contains(after, opener)
+	})
+	return slices.DeleteFunc(named, func(line int) bool {
+		first, last := listAround(file, line)
+		return !strings.Contains(first, opener) || !slices.ContainsFunc(captures(f.pattern(), first+" "+last), func(module string) bool {
+			return slices.Contains(f.resolve(file.Path, module), r.diff.New.Path)
 		})
+	})
+}
+
+func scriptImported(r removal, _ *code.Tree, file *code.File, lines []int) []int {
+	if strings.HasPrefix(r.declaration(), "export default") {
+		return nil
 	}
+	return namedImports(r, file, lines, scriptImport, "{")
 }
 
-func jvmImported(r removal, _ *code.File, hits []code.Hit) []code.Hit {
-	return qualifiedBy(hits, packageOf(r.diff.Before)+".", r.Name)
+// pythonImported also finds module.name after "from package import module".
+func pythonImported(r removal, _ *code.Tree, file *code.File, lines []int) []int {
+	if toleratesFailedImports(file) {
+		return nil
+	}
+	found := namedImports(r, file, lines, pythonImport, "from ")
+	for _, line := range file.Raw() {
+		if from, module, ok := strings.Cut(line, " import "); ok && module == stem(r.diff.Path) && isCompound(r.Name) {
+			name := strings.TrimPrefix(from, "from ")
+			if !strings.HasSuffix(name, ".") {
+				name += "."
+			}
+			if slices.Contains(pythonPaths(file.Path, name+module), r.diff.New.Path) {
+				return append(found, qualifiedBy(file, lines, module+".", r.Name)...)
+			}
+		}
+	}
+	return found
 }
 
-// rustImported finds module::Name.
-func rustImported(r removal, _ *code.File, hits []code.Hit) []code.Hit {
-	if !isCompound(r.Name) || !strings.HasPrefix(r.declaration(), "pub") {
+// jvmImported finds the name after its package's, or alone in a file that imports the whole package.
+func jvmImported(r removal, _ *code.Tree, file *code.File, lines []int) []int {
+	whole := slices.ContainsFunc(file.Raw(), func(line string) bool { return strings.HasPrefix(line, "import "+r.pkg+".*") })
+	if whole && isCompound(r.Name) && !r.reboundIn(file, lines) {
+		return keep(file, lines, r.Name, func(before, _ string) bool { return !isQualified(before) })
+	}
+	return qualifiedBy(file, lines, r.pkg+".", r.Name)
+}
+
+// rustImported finds the name after its module's, in a path that starts inside the crate.
+func rustImported(r removal, _ *code.Tree, file *code.File, lines []int) []int {
+	crate, _, _ := strings.Cut("/"+r.diff.Old.Path, "/src/")
+	if r.diff.After == nil || !strings.HasPrefix(r.declaration(), "pub") || !strings.HasPrefix("/"+file.Path, crate+"/src/") {
 		return nil
 	}
 	module := referenceWord(r.diff.Old.Path) + "::"
-	return keep(qualifiedBy(hits, module, r.Name), r.Name, func(before, _ string) bool {
-		return containsAny(before, "crate::", "super::", "self::")
+	return keep(file, lines, r.Name, func(before, _ string) bool {
+		if list := strings.LastIndex(before, "{"); list >= 0 && !strings.ContainsAny(before[list:], ":}") {
+			before = before[:list]
+		}
+		return strings.HasSuffix(before, "::"+module) && containsAny(before, "crate::", "super::", "self::")
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"reviewer/review/code"
@@ -20,7 +21,7 @@ const scriptExtensions = ".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte"
 var (
 	scriptImport = form{lazyPattern(`(?:^\s*(?:(?:import|export|\})[^'"]*\bfrom|import)\s*|^[^'"` + "`" +
 		`/*]*\b(?:require|import)\()['"](\.\.?/[^'"?]*)['"]`), scriptPaths}
-	pythonImport = form{lazyPattern(`^(?:from ([\w.]+) import\b|import ([\w.]+))`), pythonPaths}
+	pythonImport = form{lazyPattern(`^\s*(?:from ([\w.]+) import\b|import ([\w.]+))`), pythonPaths}
 	rustModule   = form{lazyPattern(`^(?:pub(?:\([\w ]+\))? )?mod (\w+);`), rustPaths}
 	rustInclude  = form{lazyPattern(`^[^/"]*\binclude(?:_str|_bytes)?!\("([^"]+)"\)`), besideFile}
 	goEmbed      = form{lazyPattern(`^//go:embed ([\w./-]+)$`), besideFile}
@@ -63,6 +64,9 @@ func formsOf(file string) []form {
 // references yields, for each reference in a file, its line and the paths that it may mean.
 func references(file *code.File) iter.Seq2[int, []string] {
 	return func(yield func(int, []string) bool) {
+		if toleratesFailedImports(file) {
+			return
+		}
 		for _, f := range formsOf(file.Path) {
 			for i, line := range file.Raw() {
 				for _, name := range captures(f.pattern(), line) {
@@ -73,6 +77,12 @@ func references(file *code.File) iter.Seq2[int, []string] {
 			}
 		}
 	}
+}
+
+func toleratesFailedImports(file *code.File) bool {
+	return hasExtension(file.Path, ".py") && slices.ContainsFunc(file.Raw(), func(line string) bool {
+		return strings.Contains(line, "except ") && containsAny(line, "ImportError", "ModuleNotFoundError")
+	})
 }
 
 func besideFile(from, name string) []string { return []string{path.Join(path.Dir(from), name)} }
@@ -94,8 +104,8 @@ func scriptPaths(from, name string) []string {
 	return paths
 }
 
-// pythonPaths looks for an absolute import at the top, in src, and under each folder above the importer that is not
-// named by the import's own first word alone, since "import json" beside a json.py means the library.
+// pythonPaths looks for an absolute import at the top and in src, and for a dotted one under each folder above the
+// importer too: "import json" beside a json.py usually means the library.
 func pythonPaths(from, name string) []string {
 	module := strings.TrimLeft(name, ".")
 	roots := []string{".", "src"}

@@ -3,10 +3,10 @@ package precheck
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"reviewer/internal/redact"
 	"reviewer/review/code"
@@ -29,12 +29,16 @@ func removedFiles(ctx context.Context, in Input) ([]result.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	referrers, err := filesHolding(ctx, in.Change.Head, entries, words)
+	holders, err := filesHolding(ctx, in.Change.Head, words, func(file string) bool {
+		return formsOf(file) != nil && !isFixture(file) && !isForeign(file)
+	})
 	if err != nil {
 		return nil, err
 	}
+	referrers := slices.Concat(slices.Collect(maps.Values(holders))...)
+	slices.Sort(referrers)
 	present, stale := pathsOf(entries), map[string][]result.Evidence{}
-	for _, name := range referrers {
+	for _, name := range slices.Compact(referrers) {
 		file, err := in.Head.File(name)
 		if err != nil {
 			continue // it has no text
@@ -86,27 +90,6 @@ func referenceWord(file string) string {
 		return word
 	}
 	return ""
-}
-
-// filesHolding returns, in order, the files that can refer to others and hold one of the words.
-func filesHolding(ctx context.Context, head *repo.Snapshot, entries []repo.Entry, words map[string]bool) ([]string, error) {
-	entries = slices.DeleteFunc(slices.Clone(entries), func(e repo.Entry) bool {
-		return e.Mode == repo.Symlink || formsOf(e.Path) == nil || isFixture(e.Path) || isForeign(e.Path)
-	})
-	var adding sync.Mutex
-	var names []string
-	err := head.ReadEach(ctx, entries, code.MaxSearchFileBytes, func(e repo.Entry, data []byte) {
-		for _, word := range wordsOf(string(data)) {
-			if words[word] {
-				adding.Lock()
-				defer adding.Unlock()
-				names = append(names, e.Path)
-				return
-			}
-		}
-	})
-	slices.Sort(names)
-	return names, err
 }
 
 // pathsOf returns the set of files and of their folders.

@@ -1,12 +1,11 @@
 package precheck
 
 import (
-	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"reviewer/review/code"
-	"reviewer/review/result"
 )
 
 // A reach is how far a top-level name is visible without an import.
@@ -14,7 +13,7 @@ type reach uint8
 
 const (
 	fileReach reach = iota
-	folderReach
+	packageReach
 	projectReach
 )
 
@@ -22,21 +21,22 @@ const (
 type scope struct {
 	extensions string
 	reach      reach
-	// imported returns the lines of another file that take the name from the module that declared it.
-	imported func(r removal, file *code.File, hits []code.Hit) []code.Hit
+	wildcard   func() *regexp.Regexp // a line that brings in names without listing them
+	// imported returns those of another file's lines that take the name from where it was declared.
+	imported func(r removal, head *code.Tree, file *code.File, lines []int) []int
 }
 
 var scopes = []*scope{
-	{".go", folderReach, goImported},
-	{".py", fileReach, importedBy(pythonImport, "from ")},
-	{scriptExtensions, fileReach, importedBy(scriptImport, "")},
-	{".java .kt", folderReach, jvmImported},
-	{".rs", fileReach, rustImported},
-	{".c .h .cc .cpp .cxx .hh .hpp", projectReach, nil},
-	{".swift", projectReach, nil},
-	{".cs", projectReach, nil},
-	{".rb", projectReach, nil},
-	{".php", projectReach, nil},
+	{".go", packageReach, lazyPattern(`^(?:import)?\s*\. "`), goImported},
+	{".py", fileReach, lazyPattern(`^\s*from \S+ import \*|^def __getattr__|\bglobals\(\)`), pythonImported},
+	{scriptExtensions, fileReach, lazyPattern(`^export \*`), scriptImported},
+	{".java .kt", packageReach, lazyPattern(`^import .*\.\*| extends | implements `), jvmImported},
+	{".rs", fileReach, lazyPattern(`\buse .*\*|^\w+!`), rustImported},
+	{".c .h .cc .cpp .cxx .hh .hpp", projectReach, lazyPattern(`^\s*#\s*(?:include|import)\b`), nil},
+	{".swift", projectReach, lazyPattern(`^(?:@\w+ )?import `), nil},
+	{".cs", projectReach, lazyPattern(`^(?:global )?using `), nil},
+	{".rb", projectReach, lazyPattern(`^\s*(?:require|include|extend)\b`), nil},
+	{".php", projectReach, lazyPattern(`^\s*(?:require|include)(?:_once)?\b`), nil},
 }
 
 func scopeOf(file string) *scope {
@@ -49,55 +49,33 @@ func scopeOf(file string) *scope {
 	return nil
 }
 
-// shares reports whether a file sees the removed name without an import.
-func (s *scope) shares(r removal, file string) bool {
-	switch {
-	case file == r.diff.Path || file == r.diff.Old.Path:
-		return true
-	case s.reach == folderReach:
-		return path.Dir(file) == path.Dir(r.diff.Old.Path) && (r.owner == "" || extension(file) == ".go")
+// gainsNames reports whether the change lets a file see names that it does not list, and so perhaps a removed one.
+func (s *scope) gainsNames(base *code.Tree, file *code.File) bool {
+	var old []string
+	// With no include path to follow, a wildcard counts only if it is new. A module's counts always.
+	if before, err := base.File(file.Path); err == nil && s.reach != fileReach {
+		old = before.Raw()
 	}
-	return s.reach == projectReach && r.owner == ""
+	return slices.ContainsFunc(file.Raw(), func(line string) bool {
+		return s.wildcard().MatchString(line) && !slices.Contains(old, line)
+	})
 }
 
-// replaces reports whether the uses of a removed name may now mean another declaration.
-func (s *scope) replaces(r removal, d code.Definition) bool {
-	if extension(r.diff.Old.Path) == ".go" {
-		return s.shares(r, d.Path)
-	}
-	return scopeOf(d.Path) == s
-}
-
-// usesIn returns the hits in one file that mean the removed declaration. If the file gives the name a meaning of its
-// own, or may, there are none and rebound is set.
-func (s *scope) usesIn(r removal, file *code.File, hits []code.Hit) (uses []result.Evidence, rebound bool) {
-	var meant []code.Hit
-	switch {
-	case s.shares(r, file.Path):
-		if gainsWildcard(r, file) || slices.ContainsFunc(hits, func(h code.Hit) bool { return binds(file, h.Line, r.Name) }) {
-			return nil, true
+// keep returns the lines in which the text around some occurrence of name passes a test.
+func keep(file *code.File, lines []int, name string, test func(before, after string) bool) []int {
+	var kept []int
+	for _, line := range lines {
+		if occurs(file.Raw()[line-1], name, test) {
+			kept = append(kept, line)
 		}
-		meant = keep(hits, r.Name, func(before, _ string) bool {
-			if r.owner != "" {
-				return r.isPrivate() && r.Kind == code.Function && isCompound(r.Name)
-			}
-			return !isQualified(before) && (isCompound(r.Name) || extension(file.Path) == ".go" && r.Kind != code.Value)
-		})
-	case r.owner == "" && s.imported != nil && !gainsWildcard(r, r.diff.After):
-		meant = s.imported(r, file, hits)
 	}
-	for _, h := range meant {
-		uses = append(uses, cite(file, h.Line))
-	}
-	return uses, false
-}
-
-// keep returns the hits in which the text around some occurrence of name passes a test.
-func keep(hits []code.Hit, name string, test func(before, after string) bool) []code.Hit {
-	return slices.DeleteFunc(slices.Clone(hits), func(h code.Hit) bool { return !occurs(h.Text, name, test) })
+	return kept
 }
 
 func occurs(line, name string, test func(before, after string) bool) bool {
+	if !strings.Contains(line, name) {
+		return false
+	}
 	for i, word := range wordsOf(line) {
 		if word == name && test(line[:i], line[i+len(word):]) {
 			return true
@@ -106,6 +84,7 @@ func occurs(line, name string, test func(before, after string) bool) bool {
 	return false
 }
 
+// isQualified reports whether the name after some text is a member, a variable of PHP, or in another namespace.
 func isQualified(before string) bool {
 	before = strings.TrimSpace(before)
 	return strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "...") || strings.HasSuffix(before, "::") ||
@@ -113,50 +92,42 @@ func isQualified(before string) bool {
 }
 
 var (
-	importStart = lazyPattern(`^\s*(?:(?:pub(?:\(\w+\))? )?use|import|from|using|export (?:type )?[{*])\s`)
-	// What follows a name that is being assigned, or declared as a parameter or a key.
-	bindingTail = lazyPattern(`^(?:, \w+)*\s*(?::[^:]|:$|=[^=]|=$| in | of )`)
-	bindingHead = lazyPattern(`\b(?:as|let|var|const|val|for|lambda|def|function|func|fn|fun|define|typedef)\b[^=]*$`)
-	goParameter = lazyPattern(`^(?:, \w+)* +(?:[*\[]\S|\.\.\.|\w)`)
+	importStart = lazyPattern(`^\s*(?:(?:pub(?:\(\w+\))? )?use\s|import\s|from\s|using\s|export (?:type )?\{)`)
+	// What stands after and before a name that is being assigned, or declared as a variable, a parameter or a key.
+	bindingTail = lazyPattern(`^(?:, \w+)*\s*(?:\??:[^:]|:$|=[^=]|=$| in | of |\) =>)`)
+	bindingHead = lazyPattern(`\b(?:(?:as|let|var|const|val|for|define)\b[\w\s,{(\[]*|(?:lambda|def|function|typedef)\b[^=]*)$`)
+	goParameter = lazyPattern(`^(?:, \w+)* +(?:[*\[]\S|\.\.\.|[\w"])`)
 	listItems   = lazyPattern(`^[\w\s,]*(?:(?://|#).*)?$`)
-	wildcard    = lazyPattern(`^\s*(?:from \S+ import \*|export \*|(?:pub\S* )?use .*\*|import .*\.\*|import \. |\. "|def __getattr__)`)
 )
 
 // binds reports whether a line may import, declare or assign a name.
 func binds(file *code.File, line int, name string) bool {
-	text := file.Raw()[line-1]
-	if start, end := statementAround(file, line); importStart().MatchString(file.Raw()[start-1]) ||
-		start < end && strings.Contains(file.Raw()[end-1], "} = ") {
+	isGo := extension(file.Path) == ".go"
+	if first, last := listAround(file, line); !isGo && (importStart().MatchString(first) || strings.Contains(last, "} = ")) {
 		return true
 	}
-	return occurs(text, name, func(before, after string) bool {
+	return occurs(file.Raw()[line-1], name, func(before, after string) bool {
 		switch {
-		case strings.HasPrefix(strings.TrimSpace(before), "case "):
+		case strings.HasPrefix(strings.TrimSpace(before), "case ") && strings.HasSuffix(after, ":"):
 			return false
-		case extension(file.Path) == ".go":
+		case isGo:
 			return !isQualified(before) && (bindingTail().MatchString(after) || goParameter().MatchString(after))
 		}
 		return bindingTail().MatchString(after) || bindingHead().MatchString(before) && !strings.HasPrefix(after, "(")
 	})
 }
 
-// statementAround returns the first and last line of the list of bare names that a line is part of.
-func statementAround(file *code.File, line int) (start, end int) {
+// listAround returns the lines that open and close the list of bare names that a line is in, or else that line.
+func listAround(file *code.File, line int) (first, last string) {
 	const maxLines = 200
 	lines := file.Raw()
 	inList := func(n int) bool { return listItems().MatchString(lines[n-1]) && !importStart().MatchString(lines[n-1]) }
-	for start = line; start > max(1, line-maxLines) && inList(start); {
+	start, end := line, line
+	for start > max(1, line-maxLines) && inList(start) {
 		start--
 	}
-	for end = line; end < min(len(lines), line+maxLines) && inList(end); {
+	for end < min(len(lines), line+maxLines) && inList(end) {
 		end++
 	}
-	return start, end
-}
-
-// gainsWildcard reports whether a file takes in names wholesale, one of which may be the removed one.
-func gainsWildcard(r removal, file *code.File) bool {
-	return file != nil && slices.ContainsFunc(file.Raw(), func(line string) bool {
-		return wildcard().MatchString(line) && (extension(file.Path) == ".py" || !slices.Contains(r.diff.Before.Raw(), line))
-	})
+	return lines[start-1], lines[end-1]
 }

@@ -1,8 +1,14 @@
 package precheck
 
 import (
+	"context"
 	"iter"
+	"slices"
 	"strings"
+	"sync"
+
+	"reviewer/review/code"
+	"reviewer/review/repo"
 )
 
 func isWordByte(c byte) bool {
@@ -36,4 +42,35 @@ func containsAny(s string, parts ...string) bool {
 		}
 	}
 	return false
+}
+
+// filesHolding returns, for each of the words, the wanted files that hold it, in order. It reads them in one pass.
+func filesHolding(ctx context.Context, s *repo.Snapshot, words map[string]bool, wanted func(file string) bool) (map[string][]string, error) {
+	if len(words) == 0 {
+		return nil, nil
+	}
+	entries, err := s.Entries()
+	if err != nil {
+		return nil, err
+	}
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e repo.Entry) bool { return e.Mode == repo.Symlink || !wanted(e.Path) })
+	var adding sync.Mutex
+	holders := map[string][]string{}
+	err = s.ReadEach(ctx, entries, code.MaxSearchFileBytes, func(e repo.Entry, data []byte) {
+		held := map[string]bool{}
+		for _, word := range wordsOf(string(data)) {
+			if words[word] {
+				held[strings.Clone(word)] = true
+			}
+		}
+		adding.Lock()
+		defer adding.Unlock()
+		for word := range held {
+			holders[word] = append(holders[word], e.Path)
+		}
+	})
+	for _, files := range holders {
+		slices.Sort(files)
+	}
+	return holders, err
 }

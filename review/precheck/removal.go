@@ -1,0 +1,155 @@
+package precheck
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"reviewer/review/code"
+	"reviewer/review/repo"
+)
+
+// A removal is a declaration that its file, or its package, no longer has.
+type removal struct {
+	code.Symbol
+	diff   *code.Diff
+	scope  *scope
+	pkg    string // the package that the file declared itself in
+	member bool
+}
+
+var (
+	packageLine = lazyPattern(`^package ([\w.]+)`)
+	macroTest   = lazyPattern(`^\s*#\s*(?:if|elif|undef)`) // which is valid for a macro that is not defined
+)
+
+func packageOf(file *code.File) string {
+	for _, line := range file.Raw() {
+		if match := packageLine().FindStringSubmatch(line); match != nil {
+			return match[1]
+		}
+	}
+	return ""
+}
+
+func (r removal) folder() string { return path.Dir(r.diff.Old.Path) }
+
+func (r removal) declaration() string { return r.diff.Before.Raw()[r.Start-1] }
+
+// removals returns the declarations that a diff takes away, of the kinds whose uses can be told for certain.
+func removals(d *code.Diff) []removal {
+	s := scopeOf(d.Old.Path)
+	if d.Before == nil || s == nil || isFixture(d.Old.Path) || s.reach == projectReach && d.After == nil && isHeader(d.Path) {
+		return nil
+	}
+	r, kept := removal{diff: d, scope: s}, map[string]bool{"_": true}
+	if s.reach == packageReach {
+		r.pkg = packageOf(d.Before)
+	}
+	if d.After != nil && (s.reach != packageReach || r.inPackage(d.After)) {
+		if !slices.ContainsFunc(d.Edits, func(e repo.Edit) bool { return e.OldEnd > e.OldStart }) {
+			return nil
+		}
+		for _, symbol := range d.After.Outline() {
+			kept[symbol.Name] = true
+		}
+	}
+	var found []removal
+	var outer code.Symbol
+	for _, r.Symbol = range d.Before.Outline() {
+		if r.member = r.Start <= outer.End; !r.member {
+			outer = r.Symbol
+		}
+		local := r.member && outer.Kind != code.Type
+		r.member = r.member || strings.HasPrefix(r.declaration(), "func (")
+		if !local && !kept[r.Name] && r.isTraceable() {
+			kept[r.Name], found = true, append(found, r)
+		}
+	}
+	return found
+}
+
+// isHeader reports whether a file is a C header. One that is deleted whole often comes from a dependency afterwards.
+func isHeader(file string) bool { return hasExtension(file, ".h", ".hh", ".hpp") }
+
+func (r removal) isTraceable() bool {
+	if r.member {
+		// Any other member may have overridden a library's, or be generated now.
+		return r.isPrivate() && r.Kind == code.Function && isCompound(r.Name)
+	}
+	// Objective-C's @interface also extends the classes of libraries.
+	return !strings.HasPrefix(r.declaration(), "@") && (isCompound(r.Name) || r.scope.imported != nil)
+}
+
+func (r removal) isPrivate() bool {
+	switch extension(r.diff.Old.Path) {
+	case ".go":
+		return r.Name[0] >= 'a' && r.Name[0] <= 'z'
+	case ".py":
+		return r.member && strings.HasPrefix(r.Name, "_") && !strings.HasSuffix(r.Name, "__")
+	case ".java", ".kt", ".ts", ".tsx", ".swift", ".cs", ".php":
+		return r.member && strings.Contains(r.declaration(), "private ") && !strings.Contains(r.declaration(), "override ")
+	}
+	return false
+}
+
+func (r removal) isLocalToCFile() bool {
+	return hasExtension(r.diff.Old.Path, ".c", ".cc", ".cpp", ".cxx") &&
+		(r.Kind == code.Type || containsAny(r.declaration(), "static ", "define "))
+}
+
+func (r removal) isGo() bool { return extension(r.diff.Old.Path) == ".go" }
+
+func (r removal) isJVM() bool { return hasExtension(r.diff.Old.Path, ".java", ".kt") }
+
+func (r removal) inPackage(file *code.File) bool {
+	return (!r.isGo() || path.Dir(file.Path) == r.folder()) && packageOf(file) == r.pkg
+}
+
+// visibleIn reports whether a file saw the name without an import.
+func (r removal) visibleIn(file *code.File) bool {
+	switch {
+	case r.scope.reach == fileReach, r.member && !r.isGo(), r.isLocalToCFile():
+		return file.Path == r.diff.Path
+	case r.scope.reach == packageReach:
+		return r.inPackage(file)
+	}
+	return true
+}
+
+// replacedIn reports whether a file declares the name in such a way that the old uses may now mean that declaration.
+func (r removal) replacedIn(file *code.File) bool {
+	// What another module or package declares is out of sight until it is imported, unless it is inherited.
+	apart := r.scope.reach != projectReach && !r.member && !r.visibleIn(file) && !r.isJVM()
+	if r.isJVM() && r.diff.After != nil && file.Path == r.diff.Path {
+		return false // it moved to another package
+	}
+	return !apart && slices.ContainsFunc(file.Outline(), func(s code.Symbol) bool { return s.Name == r.Name })
+}
+
+// meant returns those of a file's lines that would mean the removed declaration if nothing else had its name.
+func (r removal) meant(head *code.Tree, file *code.File, lines []int) []int {
+	lines = keep(file, lines, r.Name, func(_, _ string) bool { return true })
+	switch {
+	case r.visibleIn(file):
+		return keep(file, lines, r.Name, func(before, after string) bool {
+			if r.isGo() && !r.member && r.Kind != code.Value { // a word before a dot may be a package
+				return !isQualified(before) && before != "package " && !strings.HasPrefix(after, ".")
+			}
+			return r.member || !isQualified(before) && isCompound(r.Name) && !macroTest().MatchString(before)
+		})
+	case r.member || r.scope.imported == nil:
+		return nil
+	}
+	return r.scope.imported(r, head, file, lines)
+}
+
+// reboundIn reports whether one of a file's lines may give the name a meaning of its own.
+func (r removal) reboundIn(file *code.File, lines []int) bool {
+	return slices.ContainsFunc(lines, func(line int) bool { return binds(file, line, r.Name) })
+}
+
+// reboundForAll reports whether a file may supply the name to others in a way that outlines do not show.
+func (r removal) reboundForAll(file *code.File, lines []int) bool {
+	return !r.isJVM() && scopeOf(file.Path) == r.scope && r.visibleIn(file) && r.reboundIn(file, lines)
+}

@@ -1,0 +1,126 @@
+package precheck_test
+
+import (
+	"maps"
+	"testing"
+)
+
+func with(base, more files) files {
+	all := maps.Clone(base)
+	maps.Copy(all, more)
+	return all
+}
+
+func symbolAt(place string) []string { return []string{"removed-symbol " + place} }
+
+func TestRemovedGoSymbols(t *testing.T) {
+	t.Parallel()
+	const load = "package store\n\nfunc Load() {}\n"
+	module := files{
+		"go.mod": "module example.com/m\n", "store/store.go": load,
+		"main.go": "package main\n\nimport \"example.com/m/store\"\n\nfunc main() { store.Load() }\n",
+	}
+	renamed := files{"store/store.go": "package store\n\nfunc Read() {}\n"}
+	run(t, map[string]scenario{
+		"renamed":           {module, renamed, symbolAt("main.go:5")},
+		"package moved":     {module, files{"store/store.go": deleted, "db/store.go": load}, symbolAt("main.go:5")},
+		"moved to a sister": {module, with(renamed, files{"store/load.go": load}), nil},
+		"now from a library": {module, with(renamed, files{
+			"main.go": "package main\n\nimport \"example.com/other/store\"\n\nfunc main() { store.Load() }\n",
+		}), nil},
+		"only in comments and strings": {module, with(renamed, files{
+			"main.go": "package main\n\nimport \"example.com/m/store\"\n\n// store.Load\nvar s = \"store.Load\"\n",
+		}), nil},
+		"private method": {
+			files{"a.go": "package a\n\nfunc (t T) flushAll() {}\n", "b.go": "package a\n\nfunc f(t T) { t.flushAll() }\n"},
+			files{"a.go": "package a\n"}, symbolAt("b.go:3"),
+		},
+		"a package or a parameter of that name": {
+			files{
+				"a.go": "package a\n\ntype redis int\n\nfunc visit() {}\n",
+				"b.go": "package a\n\nimport redis \"x/y\"\n\nvar c redis.Client\n\nfunc f(visit func()) {\n\tvisit()\n}\n",
+			},
+			files{"a.go": "package a\n"}, nil,
+		},
+	})
+}
+
+func TestRemovedSymbolsOfModules(t *testing.T) {
+	t.Parallel()
+	python := files{"pkg/util.py": "def load_all():\n    pass\n", "pkg/app.py": "from pkg.util import (\n    load_all,\n)\n"}
+	script := files{"util.ts": "export function load() {}\n", "app.ts": "import { load } from './util.js'\n"}
+	run(t, map[string]scenario{
+		"Python": {python, files{"pkg/util.py": "x = 1\n"}, symbolAt("pkg/app.py:2")},
+		"Python attribute": {
+			with(python, files{"pkg/app.py": "from . import util\nutil.load_all()\n"}),
+			files{"pkg/util.py": "x = 1\n"}, symbolAt("pkg/app.py:2"),
+		},
+		"Python passes it on":   {python, files{"pkg/util.py": "from lib import load_all\n"}, nil},
+		"Python with wildcards": {python, files{"pkg/util.py": "from lib import *\n"}, nil},
+		"TypeScript":            {script, files{"util.ts": "export function read() {}\n"}, symbolAt("app.ts:1")},
+		"TypeScript passes on":  {script, files{"util.ts": "export {\n  read as load,\n} from 'lib'\n"}, nil},
+		"another module's":      {script, files{"util.ts": "\n", "app.ts": "import { load } from 'lib'\n"}, nil},
+		"Rust": {
+			files{"src/queue.rs": "pub struct Inject;\n", "src/lib.rs": "mod queue;\nuse crate::queue::{Other, Inject};\n"},
+			files{"src/queue.rs": "pub struct Other;\n"}, symbolAt("src/lib.rs:2"),
+		},
+	})
+}
+
+func TestRemovedSymbolsOfPackagesAndProjects(t *testing.T) {
+	t.Parallel()
+	const body = "public class RowParser {\n  int one;\n  int two;\n  int three;\n}\n"
+	java := files{"a/RowParser.java": "package a;\n" + body, "b/App.java": "package b;\nimport a.RowParser;\nclass App {}\n"}
+	swift := files{"A.swift": "struct FeedCache {}\n", "B.swift": "var cache: FeedCache?\n"}
+	run(t, map[string]scenario{
+		"Java":       {java, files{"a/RowParser.java": deleted}, symbolAt("b/App.java:2")},
+		"Java moved": {java, files{"a/RowParser.java": deleted, "c/RowParser.java": "package c;\n" + body}, symbolAt("b/App.java:2")},
+		"Java getter may be generated": {
+			files{"A.java": "class A {\n  public int getSize() { return 1; }\n  int f() { return getSize(); }\n}\n"},
+			files{"A.java": "@Getter class A {\n  int f() { return getSize(); }\n}\n"}, nil,
+		},
+		"Swift":                {swift, files{"A.swift": deleted}, symbolAt("B.swift:1")},
+		"Swift from a package": {swift, files{"A.swift": deleted, "B.swift": "import Feeds\nvar cache: FeedCache?\n"}, nil},
+		"C": {
+			files{"a.c": "int read_all(void)\n{\n}\n", "b.c": "void f(void)\n{\n\tread_all();\n}\n"},
+			files{"a.c": "\n"}, symbolAt("b.c:3"),
+		},
+		"C macros": {
+			files{"a.c": "#define MAX_PATH 9\n", "a.h": "#define USE_FAST 1\n", "b.c": "#ifdef USE_FAST\nchar p[MAX_PATH];\n#endif\n"},
+			files{"a.c": "\n", "a.h": "\n"}, nil,
+		},
+	})
+}
+
+func TestRemovedFiles(t *testing.T) {
+	t.Parallel()
+	before, after := files{}, files{}
+	var want []string
+	for _, c := range []struct{ gone, from, line string }{
+		{"a/guide.md", "README.md", "See [the guide](a/guide.md#top)."},
+		{"b/util/index.ts", "b/app.ts", "import { x } from './util'"},
+		{"c/tools.py", "c/app.py", "from .tools import x"},
+		{"d/src/queue.rs", "d/src/lib.rs", "pub mod queue;"},
+		{"e/list.h", "e/main.c", `#include "list.h"`},
+		{"f/page.html", "f/page.go", "//go:embed page.html"},
+		{"g/build.sh", ".github/workflows/ci.yml", "- run: ./g/build.sh --all"},
+		{"h/helper.rb", "h/app.rb", "require_relative 'helper'"},
+	} {
+		before[c.gone], before[c.from], after[c.gone] = "\n", c.line+"\n", deleted
+		want = append(want, "removed-file "+c.from+":1")
+	}
+	script := files{"util.js": "// util\n", "app.js": "import './util.js'\n"}
+	run(t, map[string]scenario{
+		"every form":    {before, after, want},
+		"moved":         {script, files{"util.js": deleted, "lib/util.js": "// util\n"}, []string{"removed-file app.js:1"}},
+		"ported":        {script, files{"util.js": deleted, "util.ts": "// util\n"}, nil},
+		"now generated": {script, files{"util.js": deleted, ".gitignore": "/util.js\n"}, nil},
+		"harmless mentions": {
+			files{
+				"old.md": "\n", "CHANGELOG.md": "[x](old.md)\n", "docs/a.md": "[x](old.md)\n", "docs/old.md": "\n",
+				"pkg/json.py": "\n", "pkg/app.py": "import json\n", "x.js": "\n", "y.js": "// import './x.js'\n",
+			},
+			files{"old.md": deleted, "pkg/json.py": deleted, "x.js": deleted}, nil,
+		},
+	})
+}
