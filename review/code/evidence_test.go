@@ -195,6 +195,11 @@ func TestEvidence(t *testing.T) {
 			after:   files{"app.yml": "retries: 3\n"},
 			present: []string{"run.sh (still mentions the removed retry_limit)", "a.go (still"}, absent: []string{"b.go"},
 		},
+		"prose in a setting": {
+			before: files{"app.yml": "note: none\n", "run.sh": "# a well-known trick\n"},
+			after:  files{"app.yml": "note: a well-known fact\n"},
+			absent: []string{"run.sh"},
+		},
 		"clients of a route": {
 			before: files{
 				"Jobs.java": "class Jobs {\n  @Post(\"/jobs/{id}/stop\")\n  void stop() {\n  }\n}\n",

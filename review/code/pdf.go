@@ -15,6 +15,9 @@ import (
 // MaxPDFTime is how long the text of one PDF may take to extract. Past it the file is ErrUnreadable.
 const MaxPDFTime = 10 * time.Second
 
+// maxPageBytes bounds a page's unpacked instructions, each byte of which may become a glyph in memory.
+const maxPageBytes = 8 << 20
+
 func pdfText(data []byte) ([]byte, error) { return pdfTextWithin(data, MaxPDFTime) }
 
 func pdfTextWithin(data []byte, limit time.Duration) ([]byte, error) {
@@ -60,12 +63,34 @@ func readPDF(r io.ReaderAt, size int64) (_ []byte, err error) {
 		if page.V.IsNull() {
 			return nil, errDamagedPDF
 		}
+		if err := checkContents(page.V.Key("Contents")); err != nil {
+			return nil, err
+		}
 		writeGlyphs(&text, page.Content().Text)
 	}
 	return text.Bytes(), nil
 }
 
 var errDamagedPDF = errors.New("the PDF is damaged")
+
+// checkContents refuses the pages on which the library would use memory or time without end.
+func checkContents(contents pdf.Value) error {
+	var streams []io.Reader
+	if contents.Kind() == pdf.Stream {
+		streams = append(streams, contents.Reader())
+	}
+	for i := range contents.Len() {
+		streams = append(streams, contents.Index(i).Reader())
+	}
+	data, err := io.ReadAll(io.LimitReader(io.MultiReader(streams...), maxPageBytes+1))
+	if len(data) > maxPageBytes {
+		return fmt.Errorf("a page unpacks to more than %d MiB", maxPageBytes>>20)
+	}
+	if openHexString := bytes.HasSuffix(bytes.TrimRight(data, "0123456789abcdefABCDEF \t\r\n\f\x00"), []byte("<")); openHexString || err != nil {
+		return errDamagedPDF
+	}
+	return nil
+}
 
 // writeGlyphs writes a page. A PDF need not store spaces or line ends, so they are told from the positions.
 func writeGlyphs(text *bytes.Buffer, glyphs []pdf.Text) {

@@ -9,7 +9,7 @@ import (
 const (
 	maxMeanings    = 3   // a name that fits more declarations equally well is too ambiguous to follow
 	minAffinity    = 0.3 // below it a shared name is a coincidence
-	maxDefinitions = 200 // a name with more is looked up in its own file alone
+	maxDefinitions = 200 // a name with more is looked up in its own file alone, or not at all
 )
 
 // A meaning is a declaration that a reference may stand for.
@@ -56,7 +56,7 @@ func (g *gathering) definitions(f *File, name string) (found []*decl) {
 	for _, s := range g.kin(f) {
 		defining := s.defining(name)
 		if len(found)+len(defining) > maxDefinitions {
-			if current, err := g.tree.File(f.Path); err == nil {
+			if current, err := g.tree.File(f.Path); err == nil && len(current.decls().byName[name]) <= maxDefinitions/4 {
 				return current.decls().byName[name]
 			}
 			return nil

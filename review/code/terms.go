@@ -8,6 +8,7 @@ import (
 )
 
 const (
+	quoteMarks   = "\"'`"
 	minTermBytes = 5
 	maxTermBytes = 80
 	maxTerms     = 60 // searched for one file's changes
@@ -25,7 +26,7 @@ func (g *gathering) followRemovals(s *subject) {
 		shelves := g.shelves(func(k shelfKey) bool { return k.family == d.file.shelf.family && k.tier <= testTier })
 		var uses []use
 		for _, f := range nearest(d.file, shelves, d.Name) {
-			for offset := range occurrences(f.code(), d.Name) {
+			for offset := range firstOccurrences(f.code(), d.Name) {
 				u := use{reference: f.referenceAt(offset, d.Name), line: f.lineAt(offset)}
 				if u.qualifier != "" || !u.isVariable(d.Name) {
 					u.certainty = u.affinity(d)
@@ -96,8 +97,12 @@ func (f *File) terms(line int) iter.Seq[string] {
 			if len(term) < minTermBytes || len(term) > maxTermBytes || isDigit(term[0]) || !isCompound(term) {
 				continue
 			}
-			quoted := code[start] == inString && oneOf(byteAt(text, start-1), "\"'`") && oneOf(byteAt(text, end), "\"'`")
-			if (f.lang == plain || quoted) && f.shows(term, line) && !yield(term) {
+			before, after := byteAt(text, start-1), byteAt(text, end)
+			named := oneOf(before, quoteMarks) && oneOf(after, quoteMarks) && (f.lang == plain || code[start] == inString)
+			// A bare word with a hyphen or a capital in it may be prose.
+			named = named || f.lang == plain && (strings.Contains(term, "_") || text[start] == '-' || oneOf(before, "${") ||
+				oneOf(after, ":=(") || strings.HasPrefix(text[end:], " ="))
+			if named && f.shows(term, line) && !yield(term) {
 				return
 			}
 		}
@@ -109,14 +114,12 @@ func matches(from *File, shelves []*shelf, term string) (uses []use) {
 	files := 0
 	for _, f := range nearest(from, shelves, term) {
 		found := 0
-		for offset := range occurrences(f.text, term) {
+		for offset := range firstOccurrences(f.text, term) {
 			line := f.lineAt(offset)
 			uses = append(uses, use{reference{file: f, within: f.enclosing(line), name: term}, line, 1})
-			if found++; found == maxUses {
-				break
-			}
+			found = 1
 		}
-		if files += min(found, 1); files > maxTermFiles {
+		if files += found; files > maxTermFiles {
 			return nil
 		}
 	}
@@ -138,8 +141,8 @@ func (g *gathering) offerClients(touched impact) {
 			return k.tier == mainTier && k.family != f.shelf.family && k.family != proseFamily && k.family != settingsFamily
 		})
 		var uses []use
-		for _, end := range []string{`"`, "'", "`", "?"} {
-			uses = append(uses, matches(f, others, match[1]+end)...)
+		for _, end := range quoteMarks + "?" {
+			uses = append(uses, matches(f, others, match[1]+string(end))...)
 		}
 		uses = slices.DeleteFunc(uses, func(u use) bool { return u.file.imports().lines[u.line] })
 		g.offerUses(uses, 2*touched.weight/float64(1+len(uses)), "mentions the path "+match[1])

@@ -94,6 +94,14 @@ func TestAPDFWhosePagesFormACircleIsGivenUp(t *testing.T) {
 	}
 }
 
+func TestPagesThatTheLibraryCannotFinishAreRefusedAtOnce(t *testing.T) {
+	for content, want := range map[string]string{"BT <4a": "damaged", strings.Repeat(" ", maxPageBytes+1): "more than 8 MiB"} {
+		if _, err := pdfText([]byte(onePagePDF(content))); !errors.Is(err, ErrUnreadable) || !strings.Contains(err.Error(), want) {
+			t.Errorf("error %v, want %q", err, want)
+		}
+	}
+}
+
 func TestAPDFErrorQuotesNothingOfTheFile(t *testing.T) {
 	_, err := pdfText([]byte(strings.Replace(twoLinePDF, "xref\n0", "MARK\n0", 1)))
 	if !errors.Is(err, ErrUnreadable) || strings.Contains(err.Error(), "MARK") {

@@ -2,6 +2,7 @@ package code
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 const (
 	maxUsingFiles = 40 // read for the uses of one name, the nearest first
+	maxFileUses   = 50 // read in one file
 	maxUses       = 6  // offered for one name
 )
 
@@ -26,7 +28,7 @@ func (g *gathering) offerUsers(d *decl, weight float64) []use {
 	}
 	var uses []use
 	for _, f := range nearest(d.file, g.kin(d.file), d.Name) {
-		for offset := range occurrences(f.code(), d.Name) {
+		for offset := range firstOccurrences(f.code(), d.Name) {
 			u := use{reference: f.referenceAt(offset, d.Name), line: f.lineAt(offset)}
 			if f.imports().lines[u.line] || f.declares(d.Name, u.line) || f == d.file && d.Start <= u.line && u.line <= d.End {
 				continue
@@ -40,6 +42,17 @@ func (g *gathering) offerUsers(d *decl, weight float64) []use {
 		}
 	}
 	return g.offerUses(uses, weight, "uses "+d.Name)
+}
+
+func firstOccurrences(code, name string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		left := maxFileUses
+		for offset := range occurrences(code, name) {
+			if left--; left < 0 || !yield(offset) {
+				return
+			}
+		}
+	}
 }
 
 // refersTo returns how certain it is that r means d, or a method that d implements.
