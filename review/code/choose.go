@@ -62,7 +62,8 @@ func byWorth(a, b *lead) int {
 func (g *gathering) fit(l *lead, allowance int) ([]Excerpt, int) {
 	// The first test spares the masking of a file that has no chance.
 	if len(l.full.Path)+len(l.why)+len(l.file.textOf(l.brief.Start, l.brief.End)) > allowance ||
-		l.file.looksGenerated() || len(l.file.textOf(l.line, l.line)) > maxLineBytes || !l.file.shows(l.name, l.line) {
+		l.file.looksGenerated() || len(l.file.textOf(l.line, l.line)) > maxLineBytes ||
+		l.name != "" && !l.file.shows(l.name, l.line) {
 		return nil, 0
 	}
 	for _, span := range []Span{l.full, l.brief} {

@@ -42,6 +42,7 @@ func (t *Tree) Evidence(ctx context.Context, q Query) ([]Excerpt, error) {
 		g.followReferences(s)
 		g.followChanges(s)
 		g.followSharedState(s)
+		g.followFunctions(s)
 		g.followRemovals(s)
 		g.followTerms(s)
 		g.followNames(s, q.Names)

@@ -154,6 +154,11 @@ func TestEvidence(t *testing.T) {
 			after:   files{"a.go": goFile("func f() {\n\tconn := dial()\n" + padding + "\tuse(conn)\n}\n\nfunc g() {\n\tconn := other()\n}")},
 			present: []string{"conn := dial()"}, absent: []string{"other()"},
 		},
+		"what runs before a change": {
+			before:  files{"a.go": goFile("func f() {\n\tfar()\n" + padding + "\tguard()\n}")},
+			after:   files{"a.go": goFile("func f() {\n\tfar()\n" + padding + "\tguard()\n\tact()\n}")},
+			present: []string{"(more of the changed function): guard()"}, absent: []string{"far()"},
+		},
 		"the makers of a type whose field is used": {
 			before: files{
 				"a.go": goFile("type server struct {\n\tcache *Cache\n}\n\nfunc (s server) Serve() {\n}"),

@@ -20,7 +20,7 @@ const (
 // A lead is code that may be worth its bytes.
 type lead struct {
 	file        *File
-	name        string // what links it to the change
+	name        string // what links it to the change; "" if only its place does
 	line        int    // where name stands
 	full, brief Span   // brief serves when full does not fit
 	why         string

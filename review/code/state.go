@@ -36,6 +36,28 @@ func (g *gathering) followSharedState(s *subject) {
 	}
 }
 
+// followFunctions offers the stretches of a long function that lie just beyond what is shown of it.
+func (g *gathering) followFunctions(s *subject) {
+	for _, touched := range s.impacts() {
+		if touched.Kind != Function {
+			continue
+		}
+		f, why := s.file, "more of the changed function"
+		for line := touched.Start + 1; line < touched.End; line++ {
+			// What runs before a change sets its conditions, and so counts for more than what runs after it.
+			switch {
+			case g.shown.has(f.Path, line):
+			case g.shown.has(f.Path, line+1):
+				span := Span{f.Path, max(touched.Start, line-openingLines+1), line}
+				g.offer(lead{file: f, line: line, full: span, brief: span, why: why}, 0.45)
+			case g.shown.has(f.Path, line-1) && line-1 > touched.Start:
+				span := Span{f.Path, line, min(touched.End, line+openingLines-1)}
+				g.offer(lead{file: f, line: line, full: span, brief: span, why: why}, 0.35)
+			}
+		}
+	}
+}
+
 // isLocal reports whether r is a variable of the function that it stands in.
 func (g *gathering) isLocal(r reference) bool {
 	return r.qualifier == "" && !r.call && len(g.resolve(r)) == 0
