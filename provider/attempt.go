@@ -83,18 +83,18 @@ func (c *Conversation) bill(x *exchange, err error, sent size, retry bool, took 
 	}
 	charged := t
 	switch m := l.gauge.read(); {
-	case t.prompt > 0:
-	case err != nil && (refused || !x.sent.Load() && !x.started):
+	case t.prompt > 0 && (err == nil || x.finish != ""):
+	case err != nil && t.prompt == 0 && (refused || !x.sent.Load() && !x.started):
 		t = tally{usd: new(0.0)}
 		charged = t
 	default:
 		// The ledger gets a fair guess and the budget the worst case, in which a reply that was lost ran to its cap.
-		t.prompt, t.output = EstimateTokens(sent.bytes), max(t.output, EstimateTokens(x.written))
-		charged.prompt, charged.output = m.atMost(sent), x.request.outputCap
+		t.prompt, t.output = cmp.Or(t.prompt, EstimateTokens(sent.bytes)), max(t.output, EstimateTokens(x.written))
+		charged.prompt, charged.output, charged.usd = max(t.prompt, m.atMost(sent)), x.request.outputCap, nil
 		if err == nil {
-			charged.output = min(charged.output, max(t.output, x.written/2))
+			charged.output = min(charged.output, x.written/2)
 		}
-		t.prompt, t.output = min(t.prompt, charged.prompt), min(t.output, charged.output)
+		charged.output = max(charged.output, t.output)
 	}
 	t, charged = l.priced(t), l.priced(charged)
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -98,7 +99,7 @@ func (l *line) awaitProbe(ctx context.Context, patience time.Duration) {
 
 func (l *line) findWindow(ctx context.Context) {
 	models, err := l.models(ctx)
-	if f, ok := err.(*fault); ok && f.status == 0 { //nolint:errorlint // the client wraps nothing
+	if f, ok := errors.AsType[*fault](err); ok && (f.status == 0 || f.kind == badKey) {
 		return
 	}
 	for _, m := range models {
