@@ -62,7 +62,7 @@ func (c *Conversation) attempt(ctx context.Context, l leg, retry bool, failed fu
 // quote bounds what the next request can take.
 func (c *Conversation) quote(l *line, now size, outputCap int) quote {
 	m := l.gauge.read()
-	q := quote{prompt: m.atMost(now), outputCap: outputCap, excess: m.excess, last: c.lastTurn, price: l.Prices[l.model]}
+	q := quote{prompt: max(c.minPrompt, m.atMost(now)), outputCap: outputCap, excess: m.excess, last: c.lastTurn, price: l.Prices[l.model]}
 	if !m.answered {
 		q.doubt = max(0, m.window-q.prompt) // until it is known how the server counts, only the window is a sure bound
 	}
@@ -93,6 +93,8 @@ func (c *Conversation) bill(x *exchange, err error, sent size, retry bool, took 
 		charged.prompt, charged.output, charged.usd = max(t.prompt, m.atMost(sent)), x.request.outputCap, nil
 		if err == nil {
 			charged.output = min(charged.output, x.written/2)
+		} else if !m.answered {
+			charged.prompt = max(charged.prompt, sent.bytes)
 		}
 		charged.output = max(charged.output, t.output)
 	}

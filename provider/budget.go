@@ -89,7 +89,7 @@ type claim struct {
 
 type grant struct {
 	outputCap int  // 0 is a refusal
-	onlyTurn  bool // a new conversation will get no second one
+	onlyTurn  bool // no turn can follow it, which the caller does not know
 }
 
 func newBudget(limits Limits) *budget { return &budget{limits: limits} }
@@ -157,10 +157,14 @@ func (b *budget) decide(c *claim) bool {
 		if slices.ContainsFunc(b.open, func(other *account) bool { return other.held.tokens > 0 || !begun }) {
 			return false
 		}
-		if outputCap = output(free.minus(final)); outputCap < min(q.outputCap, answerTokens) {
+		// A first request goes alone, and gives up half of its room to the doubt about how the server counts.
+		if outputCap = output(free.minus(final)); q.doubt > 0 {
+			outputCap = min(outputCap, max(answerTokens, output(free.times(0.5))))
+		}
+		if outputCap < min(q.outputCap, answerTokens) {
 			// Its own earmark is its to spend, even if the earmarks together no longer fit.
 			outputCap = min(output(free.atLeast(c.earmark)), output(b.free(c.account, inFlight)))
-			final, c.grant.onlyTurn = amount{}, !begun
+			final, c.grant.onlyTurn = amount{}, !q.last
 		}
 	}
 	if outputCap < min(q.outputCap, minOutput) {

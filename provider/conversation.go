@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"strings"
 	"time"
 
 	"reviewer/review/result"
@@ -31,6 +30,7 @@ type Conversation struct {
 		of     size
 	}
 	cuts         int  // replies that ended at the cap
+	minPrompt    int  // tokens to reserve, however short the prompt
 	fixedCap     int  // overrides the line's
 	lastTurn     bool // the caller has been told so
 	hurried      bool // the model has been told so
@@ -173,13 +173,15 @@ func (c *Conversation) Close() {
 func (c *Conversation) size(l *line) size {
 	var s size
 	for _, tool := range c.task.Tools {
-		s.add(tool.Name+tool.Description+string(tool.schema())+strings.Repeat(". ", 2*turnTokens), false)
+		s.add(tool.Name+tool.Description+string(tool.schema()), false)
+		s.frame()
 	}
 	for _, t := range c.turns {
 		s.add(t.content, t.role != "assistant")
-		s.bytes, s.pieces = s.bytes+turnTokens, s.pieces+turnTokens
+		s.frame()
 		for _, call := range t.calls {
 			s.add(call.id+call.name+call.arguments, false)
+			s.frame()
 		}
 		if t.author == l {
 			s.bytes, s.pieces = s.bytes+3*t.thinking, s.pieces+2*t.thinking

@@ -14,7 +14,7 @@ const (
 	defaultOutputCap = 8192
 	maxOutputCap     = 32_768
 	templateTokens   = 300 // what a server adds to a prompt: role marks, how to call tools
-	turnTokens       = 12  // and to each message
+	turnTokens       = 24  // and to each message and call
 )
 
 // defaultDensity, in tokens for a byte, is on the safe side for code.
@@ -37,6 +37,9 @@ type size struct {
 	// counted is what the server said of the part that it has seen.
 	counted struct{ tokens, bytes, pieces int }
 }
+
+// frame counts what a template puts around a message or a call.
+func (s *size) frame() { s.bytes, s.pieces = s.bytes+3*turnTokens, s.pieces+turnTokens }
 
 func (s *size) add(text string, alwaysRead bool) {
 	pieces := countPieces(text)
@@ -79,6 +82,7 @@ type metrics struct {
 	sure        bool    // the window is stated
 	density     float64 // the most tokens for a byte
 	perPiece    float64 // the most tokens for a piece; 0 before the server has counted
+	unexplained int     // the highest count that was above one token for each byte
 	excess      int     // the most that a reply has overrun its cap
 	answered    bool
 	writesCache bool
@@ -108,7 +112,9 @@ func (g *gauge) observe(sent size, t tally, outputCap int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.answered, g.writesCache, g.excess = true, g.writesCache || t.cacheWrites > 0, max(g.excess, t.output-outputCap)
-	if t.prompt > sent.least {
+	if t.prompt > sent.bytes+templateTokens {
+		g.unexplained = max(g.unexplained, t.prompt) // a gateway may add a prompt of its own
+	} else if t.prompt > sent.least {
 		g.perPiece = max(g.perPiece, float64(t.prompt)/float64(sent.pieces))
 		g.density = max(g.density, float64(t.prompt-templateTokens)/float64(sent.bytes))
 	}
@@ -154,5 +160,8 @@ func (m metrics) atMost(s size) int {
 	if m.perPiece > 0 {
 		bound = max(pieces*m.perPiece*margin, bytes*m.density)
 	}
-	return cmp.Or(s.counted.tokens, templateTokens) + int(math.Ceil(bound))
+	if m.unexplained > 0 {
+		bound = bytes
+	}
+	return cmp.Or(s.counted.tokens, m.unexplained+templateTokens) + int(math.Ceil(bound))
 }

@@ -97,8 +97,8 @@ func (f *flight) touch() {
 func (f *flight) advance() {
 	f.queue.mu.Lock()
 	defer f.queue.mu.Unlock()
-	f.writing = true
 	now := time.Now()
+	f.writing, f.last = true, now
 	for _, other := range f.queue.flights {
 		if !other.writing && f.number < other.number+overtaking {
 			other.start, other.last = now, now

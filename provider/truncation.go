@@ -54,7 +54,7 @@ func (c *Conversation) countsTokens(ctx context.Context, l leg, suspect int) (bo
 	if !l.counting.known {
 		control := c.model.Converse(Task{Text: "Say OK.", Priority: c.task.Priority, Judging: c.task.Judging})
 		defer control.Close()
-		control.account.errand, control.lastTurn, control.fixedCap = true, true, 16
+		control.account.errand, control.lastTurn, control.fixedCap, control.minPrompt = true, true, 16, suspect
 		x, err := control.ask(ctx, l, false)
 		for model, spend := range control.spent {
 			c.record(model, spend)
