@@ -97,7 +97,7 @@ func TestMistakesNameFileLineAndKey(t *testing.T) {
 		cause, hint string
 	}{
 		{machine{user: "[run]\n\ndepht = 'quick'"}, `config.toml:3: unknown key "run.depht"`, `did you mean "depth"?`},
-		{machine{user: "\ufeff[run]\r\n\r\nzzz = 1"}, `config.toml:3: unknown key "run.zzz"`, "use one of: budget_tokens"},
+		{machine{user: "\ufeff[run]\r\n\r\nzzz = 1"}, `config.toml:3: unknown key "run.zzz"`, "budget_tokens, budget_usd"},
 		{machine{user: "depth = 'quick'"}, `config.toml:1: unknown key "depth"`, "under [run]"},
 		{machine{user: "\n[runs]"}, `config.toml:2: unknown key "runs"`, `"run"`},
 		{machine{user: "\nrun = {depth = 1}"}, "config.toml:2: run.depth needs text in quotes, not a whole number", ""},
