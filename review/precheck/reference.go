@@ -25,7 +25,7 @@ var (
 	rustModule   = form{lazyPattern(`^(?:pub(?:\([\w ]+\))? )?mod (\w+);`), rustPaths}
 	rustInclude  = form{lazyPattern(`^[^/"]*\binclude(?:_str|_bytes)?!\("([^"]+)"\)`), besideFile}
 	goEmbed      = form{lazyPattern(`^//go:embed ([\w./-]+)$`), besideFile}
-	cInclude     = form{lazyPattern(`^\s*#\s*(?:include|import) "([^"]+)"`), besideFileOrTop}
+	cInclude     = form{lazyPattern(`^\s*#\s*(?:include|import) "([^"]+)"`), headerPaths}
 	rubyRequire  = form{lazyPattern(`^\s*require_relative ['"]([^'"]+?)(?:\.rb)?['"]`), func(from, name string) []string {
 		return besideFile(from, name+".rb")
 	}}
@@ -89,6 +89,14 @@ func besideFile(from, name string) []string { return []string{path.Join(path.Dir
 
 func besideFileOrTop(from, name string) []string {
 	return append(besideFile(from, name), path.Join(".", name))
+}
+
+// anywhere stands for a file of that name in any folder.
+func anywhere(file string) string { return "**/" + path.Base(file) }
+
+// headerPaths allows for an include path, which only the build knows.
+func headerPaths(from, name string) []string {
+	return append(besideFileOrTop(from, name), anywhere(name))
 }
 
 // scriptPaths allows for a missing extension, a folder's index, and TypeScript's .js for a .ts file.

@@ -61,12 +61,18 @@ func removals(d *code.Diff) []removal {
 			outer = r.Symbol
 		}
 		local := r.member && outer.Kind != code.Type
-		r.member = r.member || strings.HasPrefix(r.declaration(), "func (")
+		r.member = r.member || r.extendsType()
 		if !local && !kept[r.Name] && r.isTraceable() {
 			kept[r.Name], found = true, append(found, r)
 		}
 	}
 	return found
+}
+
+// extendsType reports whether a declaration outside any type is a Go method or stands in a Swift extension.
+func (r removal) extendsType() bool {
+	line := r.declaration()
+	return strings.HasPrefix(line, "func (") || hasExtension(r.diff.Old.Path, ".swift") && strings.TrimLeft(line, " \t") != line
 }
 
 // isHeader reports whether a file is a C header. One that is deleted whole often comes from a dependency afterwards.
@@ -117,14 +123,11 @@ func (r removal) visibleIn(file *code.File) bool {
 	return true
 }
 
-// replacedIn reports whether a file declares the name in such a way that the old uses may now mean that declaration.
-func (r removal) replacedIn(file *code.File) bool {
-	// What another module or package declares is out of sight until it is imported, unless it is inherited.
-	apart := r.scope.reach != projectReach && !r.member && !r.visibleIn(file) && !r.isJVM()
-	if r.isJVM() && r.diff.After != nil && file.Path == r.diff.Path {
-		return false // it moved to another package
-	}
-	return !apart && slices.ContainsFunc(file.Outline(), func(s code.Symbol) bool { return s.Name == r.Name })
+// replacedBy reports whether the old uses may now mean a file's own declaration of the name. What another module or
+// package declares is out of sight until it is imported, unless it is inherited.
+func (r removal) replacedBy(file *code.File) bool {
+	inheritable := r.member || r.isJVM() && file.Path != r.diff.Path
+	return inheritable || r.visibleIn(file)
 }
 
 // meant returns those of a file's lines that would mean the removed declaration if nothing else had its name.

@@ -92,10 +92,11 @@ func referenceWord(file string) string {
 	return ""
 }
 
-// pathsOf returns the set of files and of their folders.
+// pathsOf returns every name by which a reference can reach a file or a folder.
 func pathsOf(entries []repo.Entry) map[string]bool {
 	paths := make(map[string]bool, len(entries))
 	for _, e := range entries {
+		paths[anywhere(e.Path)] = true
 		for name := e.Path; !paths[name]; name = path.Dir(name) {
 			paths[name] = true
 		}

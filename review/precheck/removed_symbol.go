@@ -22,14 +22,18 @@ func removedSymbols(ctx context.Context, in Input) ([]result.Finding, error) {
 	for _, d := range in.Diffs {
 		all = append(all, removals(d)...)
 	}
+	if slices.ContainsFunc(in.Change.Files, isDependencyChange) {
+		// Where using a library's name takes no import of its own, the declaration may have moved into that library.
+		all = slices.DeleteFunc(all, func(r removal) bool { return r.scope.reach == projectReach && !r.member })
+	}
 	holders, err := holdersOf(ctx, in.Change.Head, all)
 	if err != nil {
 		return nil, err
 	}
 	var findings []result.Finding
-	reported := map[result.Evidence]bool{}
+	reported, declared := map[result.Evidence]bool{}, outlines{}
 	for _, r := range all {
-		uses, err := r.danglingUses(ctx, in, holders[r.Name])
+		uses, err := r.danglingUses(ctx, in, holders[r.Name], declared)
 		if err != nil && !errors.Is(err, repo.ErrTooLarge) {
 			return nil, err
 		}
@@ -47,6 +51,13 @@ func removedSymbols(ctx context.Context, in Input) ([]result.Finding, error) {
 	return findings, nil
 }
 
+var dependencyFile = lazyPattern(`(?:^|/)(?:Package\.(?:swift|resolved)|(?:Podfile|Cartfile|Gemfile|composer|conanfile|vcpkg)(?:\.\w+)?|` +
+	`Directory\.Packages\.props|[^/]+\.csproj)$`)
+
+func isDependencyChange(f repo.FileChange) bool {
+	return f.New.Mode == repo.Submodule || dependencyFile().MatchString(f.Path)
+}
+
 // holdersOf returns, by name, the files that hold a removed name, of those that are near enough to use one.
 func holdersOf(ctx context.Context, head *repo.Snapshot, all []removal) (map[string][]string, error) {
 	names, folders, everywhere := map[string]bool{}, map[string]bool{}, map[*scope]bool{}
@@ -60,8 +71,21 @@ func holdersOf(ctx context.Context, head *repo.Snapshot, all []removal) (map[str
 	})
 }
 
+// outlines remembers the names that files declare.
+type outlines map[*code.File]map[string]bool
+
+func (o outlines) has(file *code.File, name string) bool {
+	if o[file] == nil {
+		o[file] = map[string]bool{}
+		for _, s := range file.Outline() {
+			o[file][s.Name] = true
+		}
+	}
+	return o[file][name]
+}
+
 // danglingUses returns the lines that meant the removed declaration, if nothing has taken its place.
-func (r removal) danglingUses(ctx context.Context, in Input, holders []string) ([]result.Evidence, error) {
+func (r removal) danglingUses(ctx context.Context, in Input, holders []string, declared outlines) ([]result.Evidence, error) {
 	if len(holders) > maxHolders {
 		return nil, nil
 	}
@@ -71,10 +95,11 @@ func (r removal) danglingUses(ctx context.Context, in Input, holders []string) (
 		if err != nil || scopeOf(name) != r.scope {
 			continue
 		}
-		if r.replacedIn(file) {
+		own := declared.has(file, r.Name)
+		if own && r.replacedBy(file) {
 			return nil, nil
 		}
-		if !isFixture(name) && !isForeign(name) && len(r.meant(in.Head, file, linesOf(file))) > 0 {
+		if !own && !isFixture(name) && !isForeign(name) && len(r.meant(in.Head, file, linesOf(file))) > 0 {
 			users = append(users, file)
 		}
 	}

@@ -79,8 +79,13 @@ func TestRemovedSymbolsOfPackagesAndProjects(t *testing.T) {
 			files{"A.java": "class A {\n  public int getSize() { return 1; }\n  int f() { return getSize(); }\n}\n"},
 			files{"A.java": "@Getter class A {\n  int f() { return getSize(); }\n}\n"}, nil,
 		},
-		"Swift":                {swift, files{"A.swift": deleted}, symbolAt("B.swift:1")},
-		"Swift from a package": {swift, files{"A.swift": deleted, "B.swift": "import Feeds\nvar cache: FeedCache?\n"}, nil},
+		"Swift":                         {swift, files{"A.swift": deleted}, symbolAt("B.swift:1")},
+		"Swift from a package":          {swift, files{"A.swift": deleted, "B.swift": "import Feeds\nvar cache: FeedCache?\n"}, nil},
+		"Swift from a newer dependency": {swift, files{"A.swift": deleted, "Package.resolved": "{}\n"}, nil},
+		"Swift extension": {
+			files{"A.swift": "extension Screen {\n\tfunc addChild() {}\n}\n", "B.swift": "addChild()\n"},
+			files{"A.swift": deleted}, nil,
+		},
 		"C": {
 			files{"a.c": "int read_all(void)\n{\n}\n", "b.c": "void f(void)\n{\n\tread_all();\n}\n"},
 			files{"a.c": "\n"}, symbolAt("b.c:3"),
@@ -114,6 +119,7 @@ func TestRemovedFiles(t *testing.T) {
 		"every form":    {before, after, want},
 		"moved":         {script, files{"util.js": deleted, "lib/util.js": "// util\n"}, []string{"removed-file app.js:1"}},
 		"ported":        {script, files{"util.js": deleted, "util.ts": "// util\n"}, nil},
+		"include path":  {files{"a.h": "// a\n", "a.c": "#include \"a.h\"\n"}, files{"a.h": deleted, "include/a.h": "// a\n"}, nil},
 		"now generated": {script, files{"util.js": deleted, ".gitignore": "/util.js\n"}, nil},
 		"harmless mentions": {
 			files{

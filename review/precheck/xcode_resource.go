@@ -73,7 +73,8 @@ func xcodeResources(_ context.Context, in Input) ([]result.Finding, error) {
 			continue // they are generated, or kept elsewhere
 		}
 		for _, use := range uses {
-			if !declared[use.name] && !declared[stem(use.name)] && !declared[path.Base(use.name)] {
+			file := strings.ToLower(use.name) // whether letter case matters in a file's name depends on the device
+			if !declared[use.name] && (r.declare != nil || !declared[stem(file)] && !declared[path.Base(file)]) {
 				declared[use.name] = true // once is enough
 				findings = append(findings, placed(result.Finding{
 					Severity:   r.severity,
@@ -128,7 +129,7 @@ func (r resource) declared(tree *code.Tree) (map[string]bool, error) {
 		case r.declare == nil:
 			for element := range strings.SplitSeq(name, "/") {
 				if hasExtension(element, extensions...) {
-					plain := stem(element) // without the scale and device: logo@2x~ipad
+					plain := strings.ToLower(stem(element)) // without the scale and device: logo@2x~ipad
 					names[plain[:strings.IndexAny(plain+"@", "@~")]] = true
 				}
 			}

@@ -40,7 +40,8 @@ func TestXcodeResources(t *testing.T) {
 			`UIImage(named: "` + image + `")` + "\n" + `NSLocalizedString("` + key + `", comment: "")` + "\n"}
 	}
 	run(t, map[string]scenario{
-		"declared": {app, lookUps("Main", "Home", "logo", "home.title"), nil},
+		"letter case": {app, lookUps("Main", "Home", "Logo", "Home.title"), []string{"xcode-resource A.swift:4"}},
+		"declared":    {app, lookUps("Main", "Home", "logo", "home.title"), nil},
 		"misspelt": {app, lookUps("Mian", "Hone", "lgoo", "home.titel"), []string{
 			"xcode-resource A.swift:1", "xcode-resource A.swift:2", "xcode-resource A.swift:3", "xcode-resource A.swift:4",
 		}},

@@ -19,6 +19,7 @@ type Change struct {
 	Base, Head         *Snapshot    // Base is the merge base, or the empty tree below a root commit
 	Rules              *Snapshot    // trusted: the target's tip; for one commit its parent; with no target, HEAD
 	BaseName, HeadName string       // for people: "develop", "feature/login", "staged changes"
+	Branch             string       // what is checked out under uncommitted work
 	Files              []FileChange // sorted by Path
 	Messages           []string     // of the change's newest commits, oldest first
 	Notes              []string     // choices that were made for the user

@@ -108,7 +108,7 @@ func (r *renamer) pairByName(ctx context.Context) error {
 	}
 	err := r.takePrints(ctx, deleted, added)
 	for i, f := range deleted {
-		if r.similarity(f, added[i]) >= sameNameSimilarity {
+		if newPrintIndex(r.prints[f.Old.ID]).similarities(r.prints[added[i].New.ID])[0] >= sameNameSimilarity {
 			pair(f, added[i])
 		}
 	}
@@ -147,15 +147,20 @@ func (r *renamer) pairByScore(ctx context.Context) error {
 	if err := r.takePrints(ctx, r.deleted, r.added); err != nil {
 		return err
 	}
+	prints := make([]fingerprint, len(r.deleted))
+	for i, f := range r.deleted {
+		prints[i] = r.prints[f.Old.ID]
+	}
+	index := newPrintIndex(prints...)
 	var candidates []renameCandidate
 	for _, added := range r.added {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		var own []renameCandidate
-		for _, deleted := range r.deleted {
-			if score := r.similarity(deleted, added); score >= minSimilarity {
-				own = append(own, renameCandidate{deleted, added, score})
+		for i, score := range index.similarities(r.prints[added.New.ID]) {
+			if score >= minSimilarity {
+				own = append(own, renameCandidate{r.deleted[i], added, score})
 			}
 		}
 		slices.SortStableFunc(own, compareCandidates)
@@ -166,10 +171,6 @@ func (r *renamer) pairByScore(ctx context.Context) error {
 		pair(c.deleted, c.added)
 	}
 	return nil
-}
-
-func (r *renamer) similarity(deleted, added *FileChange) float64 {
-	return r.prints[deleted.Old.ID].similarity(r.prints[added.New.ID])
 }
 
 // takePrints reads the files that have no fingerprint yet. One that is passed over is similar to nothing.

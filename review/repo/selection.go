@@ -68,9 +68,9 @@ func (s *selector) choose(ctx context.Context) (ends endpoints, err error) {
 		ends, err = s.fromMergeBase(ctx)
 	}
 	if s.Staged {
-		s.change.HeadName = "staged changes"
+		s.change.HeadName, s.change.Branch = "staged changes", s.branch
 	} else if s.Dirty {
-		s.change.HeadName = "uncommitted changes"
+		s.change.HeadName, s.change.Branch = "uncommitted changes", s.branch
 	}
 	return ends, err
 }

@@ -2,7 +2,6 @@ package repo
 
 import (
 	"bytes"
-	"cmp"
 	"hash/crc32"
 	"slices"
 )
@@ -10,7 +9,7 @@ import (
 // A fingerprint measures content as git does for renames: in pieces that end with a line or after 64 bytes.
 type fingerprint struct {
 	size   int
-	pieces []piece // in order of hash
+	pieces []piece
 }
 
 // A piece is some content and the number of bytes that all its occurrences take.
@@ -22,7 +21,7 @@ func newFingerprint(data []byte) fingerprint {
 	if isText := bytes.IndexByte(data[:min(size, sniffBytes)], 0) < 0; isText && bytes.Contains(data, crlf) {
 		data = bytes.ReplaceAll(data, crlf, []byte("\n"))
 	}
-	counts := map[uint32]uint32{}
+	counts := make(map[uint32]uint32, size/pieceBytes)
 	for line := range bytes.Lines(data) {
 		for part := range slices.Chunk(line, pieceBytes) {
 			counts[crc32.ChecksumIEEE(part)] += uint32(len(part))
@@ -32,27 +31,38 @@ func newFingerprint(data []byte) fingerprint {
 	for hash, n := range counts {
 		pieces = append(pieces, piece{hash, n})
 	}
-	slices.SortFunc(pieces, func(a, b piece) int { return cmp.Compare(a.hash, b.hash) })
 	return fingerprint{size, pieces}
 }
 
-// similarity returns the share of the larger file that both have, or 0 if their sizes rule out a rename.
-func (f fingerprint) similarity(other fingerprint) float64 {
-	smaller, larger := float64(min(f.size, other.size)), float64(max(f.size, other.size))
-	if smaller == 0 || smaller < larger*minSimilarity {
-		return 0
-	}
-	var shared uint32
-	for a, b := f.pieces, other.pieces; len(a) > 0 && len(b) > 0; {
-		switch {
-		case a[0].hash < b[0].hash:
-			a = a[1:]
-		case a[0].hash > b[0].hash:
-			b = b[1:]
-		default:
-			shared += min(a[0].bytes, b[0].bytes)
-			a, b = a[1:], b[1:]
+// A printIndex lists, by hash, the files that hold a piece, so that files with nothing in common cost nothing.
+type printIndex struct {
+	sizes   []int
+	holders map[uint32][]holding
+}
+
+type holding struct{ file, bytes uint32 }
+
+func newPrintIndex(prints ...fingerprint) printIndex {
+	index := printIndex{holders: make(map[uint32][]holding, len(prints[0].pieces))}
+	for file, f := range prints {
+		index.sizes = append(index.sizes, f.size)
+		for _, p := range f.pieces {
+			index.holders[p.hash] = append(index.holders[p.hash], holding{uint32(file), p.bytes})
 		}
 	}
-	return float64(shared) / larger
+	return index
+}
+
+// similarities returns, for each indexed file, the share of the larger of it and f that both have.
+func (index printIndex) similarities(f fingerprint) []float64 {
+	shares := make([]float64, len(index.sizes))
+	for _, p := range f.pieces {
+		for _, h := range index.holders[p.hash] {
+			shares[h.file] += float64(min(p.bytes, h.bytes))
+		}
+	}
+	for file, size := range index.sizes {
+		shares[file] /= float64(max(size, f.size, 1))
+	}
+	return shares
 }
