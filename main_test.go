@@ -27,6 +27,7 @@ func TestScripts(t *testing.T) {
 		Setup: setUp,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"commit": commit, "model": model, "status": status, "sent": sent, "requests": requests, "field": field, "lines": lines,
+			"baseline": baseline, "spent": spent,
 		},
 	})
 }
@@ -78,6 +79,7 @@ type fake struct {
 	endpoint *testkit.Endpoint
 	script   atomic.Pointer[testkit.Script]
 	earlier  int
+	baseline int // bytes of prompts
 }
 
 func (f *fake) log() []*testkit.Request {
@@ -152,8 +154,28 @@ func requests(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
+func (f *fake) promptBytes() (n int) {
+	for _, r := range f.log() {
+		n += len(r.String())
+	}
+	return n
+}
+
+// baseline takes the last command's prompts as the measure for spent.
+func baseline(ts *testscript.TestScript, _ bool, _ []string) {
+	f := ts.Value(fakeKey{}).(*fake)
+	f.baseline = f.promptBytes()
+}
+
+// spent PERCENT checks that the last command's prompts were at most that share of the baseline.
+func spent(ts *testscript.TestScript, _ bool, args []string) {
+	if f := ts.Value(fakeKey{}).(*fake); f.promptBytes()*100 > f.baseline*number(ts, args[0]) {
+		ts.Fatalf("spent %d%%", f.promptBytes()*100/f.baseline)
+	}
+}
+
 // field [FILE] PATH PATTERN checks a value of the latest findings.json, or of FILE. PATH is like findings.0.line;
-// a last part of # gives a list's length.
+// a last part of len gives a list's length.
 func field(ts *testscript.TestScript, neg bool, args []string) {
 	if len(args) == 2 {
 		args = append([]string{filepath.Join(ts.Getenv("RUN"), "findings.json")}, args...)
@@ -167,7 +189,7 @@ func field(ts *testscript.TestScript, neg bool, args []string) {
 		case json.Unmarshal(value, &list) != nil:
 			_ = json.Unmarshal(value, &object) // a missing value stays empty
 			value = object[part]
-		case part == "#":
+		case part == "len":
 			value = json.RawMessage(strconv.Itoa(len(list)))
 		case number(ts, part) < len(list):
 			value = list[number(ts, part)]

@@ -85,3 +85,16 @@ func Parse(file string, data []byte) (Item, error) {
 	}
 	return item, nil
 }
+
+// Join returns one item that asks for all that items do.
+func Join(items []Item) Item {
+	if len(items) == 1 {
+		return items[0]
+	}
+	joint := Item{ID: strings.Join(IDs(items), "+"), Title: "all of the following"}
+	for _, item := range items {
+		joint.Text += "\n## " + item.Title + "\n" + item.Text + "\n"
+	}
+	joint.Text = strings.TrimSpace(joint.Text)
+	return joint
+}

@@ -38,8 +38,10 @@ const (
 // A file is the account of one changed file. Its Status is "" as long as it waits to be read.
 type file struct {
 	result.File
-	diff *code.Diff // nil if it is not text, or is skipped by a rule that holds for the built-in checks too
-	kind kind
+	diff    *code.Diff // nil if it is not text, or is skipped by a rule that holds for the built-in checks too
+	kind    kind
+	objects string // the ids of both sides
+	units   []unit // only if a model is to read it
 
 	passes, missed int // readings by one item of one piece: finished, and not
 }
@@ -60,7 +62,7 @@ func newAccount(ctx context.Context, change *repo.Change, opts Options) (*accoun
 	var g errgroup.Group
 	g.SetLimit(runtime.GOMAXPROCS(0))
 	for i, changed := range change.Files {
-		f := &file{File: result.File{Path: changed.Path, Change: changed.Kind()}}
+		f := &file{File: result.File{Path: changed.Path, Change: changed.Kind()}, objects: changed.Old.ID + changed.New.ID}
 		if changed.Kind() == "renamed" {
 			f.OldPath = changed.Old.Path
 		}
@@ -79,7 +81,17 @@ func newAccount(ctx context.Context, change *repo.Change, opts Options) (*accoun
 		return nil, err
 	}
 	a.view = view.NewChange(base, head, a.diffs())
-	return a, nil
+	if opts.Finder == nil {
+		return a, nil
+	}
+	for _, f := range a.waiting() {
+		g.Go(func() error {
+			whole, err := a.view.Listing(f.Path)
+			f.units = unitsOf(whole, f.diff, fmt.Sprint(f.kind))
+			return err
+		})
+	}
+	return a, g.Wait()
 }
 
 // classify fills in what reading a file has shown, and returns its status if that is already settled.
@@ -153,6 +165,29 @@ func (a *account) diffs() []*code.Diff {
 	return diffs
 }
 
+func (a *account) paths() []string {
+	var paths []string
+	for _, d := range a.diffs() {
+		paths = append(paths, d.Path)
+	}
+	return paths
+}
+
+// changeID is the same wherever the same parts of the same files are to be read under the same setup.
+func (a *account) changeID(setup result.Setup) string {
+	parts := []string{fmt.Sprint(setup)}
+	for _, f := range a.files {
+		parts = append(parts, f.Path)
+		for _, u := range f.units {
+			parts = append(parts, u.digest)
+		}
+		if f.units == nil { // the built-in checks may still have something to say
+			parts = append(parts, f.objects)
+		}
+	}
+	return digestOf(parts...)
+}
+
 // waiting returns the files that a model is to read.
 func (a *account) waiting() []*file {
 	var files []*file
@@ -164,8 +199,11 @@ func (a *account) waiting() []*file {
 	return files
 }
 
-// miss records that an item did not read a piece of the file.
-func (f *file) miss(reason string) {
+// miss records that an item did not read some rows of the file.
+func (f *file) miss(rows []view.Row, reason string) {
+	for i, u := range f.units {
+		f.units[i].missed = u.missed || u.from <= rows[len(rows)-1].Index && rows[0].Index < u.to
+	}
 	f.missed++
 	f.Reason = cmp.Or(f.Reason, reason)
 }
@@ -175,11 +213,12 @@ func (a *account) settled() []result.File {
 	files := make([]result.File, len(a.files))
 	for i, f := range a.files {
 		files[i] = f.File
+		files[i].Read = f.read()
 		switch {
 		case f.Status != "":
-		case f.passes == 0:
+		case f.passes == 0 && files[i].Read == nil:
 			files[i].Status = result.Failed
-		case f.missed > 0:
+		case f.passes == 0, f.missed > 0:
 			files[i].Status = result.Partial
 		default:
 			files[i].Status = result.Reviewed

@@ -22,6 +22,8 @@ const (
 	maxSplits = 4
 	// minRoomForCode is the least that is worth a request.
 	minRoomForCode = 1500
+	// worthWaiting: a shard waits for the briefing to be cached only if that is over this fraction of its own length.
+	worthWaiting = 3
 )
 
 // A gate holds back requests until the first one with their prefix has been prefilled, so that they read it from
@@ -51,7 +53,7 @@ func (r *run) find(ctx context.Context, s *shard, rank int) []*judge.Claim {
 	read, err := r.prepare(ctx, s)
 	if rank == 0 {
 		prefilled = func() { shardCached.open(); r.briefingCached.open() }
-	} else {
+	} else if r.briefing.bytes() > len(read.text)/worthWaiting {
 		<-r.briefingCached.opened
 	}
 	claims := make([][]*judge.Claim, len(items))
@@ -120,7 +122,7 @@ func (r *run) readInParts(ctx context.Context, read reading, f finder) (claims [
 		return nil, false
 	}
 	room = min(room, max(minRoomForCode, len(read.text)*2/3))
-	for _, part := range pack(read.kind, read.pieces, room) {
+	for _, part := range pack(read.kind, read.pieces, read.size.changed, room) {
 		if smaller, err := prepare(ctx, r.account.view, part, room); err != nil {
 			r.recordReading(ctx, part, f.item, err)
 		} else {
@@ -144,7 +146,7 @@ func (r *run) recordReading(ctx context.Context, s *shard, item checklist.Item, 
 		if err == nil {
 			p.file.passes++
 		} else {
-			p.file.miss(item.ID + ": " + reason)
+			p.file.miss(p.Rows, item.ID+": "+reason)
 		}
 	}
 	if err != nil {

@@ -28,11 +28,14 @@ func merge(claims []*judge.Claim) []*judge.Claim {
 	return claims
 }
 
-// outranks reports whether a should stand for b: it is the better established, or else the more severe.
+// outranks reports whether a should stand for b: it is the better established, or already ranked, or else the more severe.
 func outranks(a, b *judge.Claim) bool {
+	if doubt(a) == doubt(b) && a.Ranked != b.Ranked {
+		return a.Ranked
+	}
 	return cmp.Or(doubt(a)-doubt(b), a.Severity.Rank()-b.Severity.Rank()) < 0
 }
 
 func doubt(c *judge.Claim) int {
-	return slices.Index([]result.Verdict{result.Confirmed, result.Unsure, result.Unverified}, c.Verdict)
+	return slices.Index([]result.Verdict{result.Confirmed, result.Unsure, result.Unverified, result.Nitpick, result.FalsePositive, result.Duplicate}, c.Verdict)
 }

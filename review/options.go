@@ -17,6 +17,9 @@ type Options struct {
 	Guidelines string   // the team's own rules, from a trusted source
 	Exclude    []string // globs
 
+	Earlier    *result.Result // its work is reused where it still holds; may be nil
+	Dismissals []Dismissal
+
 	Finder *provider.Model // nil: only the built-in checks run
 	Judge  *provider.Model // nil: findings stay unverified
 

@@ -23,11 +23,17 @@ var treatments = map[kind]treatment{
 	onePass: {view.Reach{Margin: 3}, size{files: 24, changed: 800, bytes: 48 << 10}, 0},
 }
 
+// smallPush is the changed lines up to which an addition to a reviewed change gets one agent for all items. For so
+// little code, a prompt is mostly what every agent would repeat.
+const smallPush = 200
+
 // A shard is related pieces that are read together, by one agent for each checklist item.
 type shard struct {
 	kind   kind
 	pieces []piece
 	size   size
+	full   int  // the changed lines that it could have
+	joint  bool // one agent works on all its items
 }
 
 func (s *shard) add(pieces ...piece) {
@@ -44,34 +50,58 @@ func (s *shard) items(all []checklist.Item) []checklist.Item {
 	if len(items) == 0 {
 		return all[:1]
 	}
+	if s.joint {
+		return []checklist.Item{checklist.Join(items)}
+	}
 	return items
 }
 
 // relatedBytes is the shard's allowance for evidence, given the room for code. Even a one-line change gets half
-// of the most, since it can reach as far as a long one.
+// of what a full shard does, since it can reach as far as a long one.
 func (s *shard) relatedBytes(room int) int {
 	t := treatments[s.kind]
-	return min(t.related/2+t.related/2*min(s.size.changed, t.limit.changed)/t.limit.changed, room-s.size.bytes)
+	return min(t.related*(s.full+min(s.size.changed, s.full))/2/t.limit.changed, room-s.size.bytes)
 }
 
-// plan forms the shards of files, riskiest first. room is the bytes that a prompt has for code.
-func plan(change *view.Change, files []*file, room int) []*shard {
+// plan forms the shards of the files that wait, riskiest first. room is the bytes that a prompt has for code.
+func plan(a *account, opts Options, room int) []*shard {
 	var shards []*shard
 	for _, k := range []kind{product, tests, onePass} {
 		var pieces []piece
-		for _, f := range files {
+		for _, f := range a.waiting() {
 			if f.kind == k {
-				pieces = append(pieces, newPiece(f, change.Changes(f.diff, treatments[k].reach).Rows))
+				pieces = append(pieces, newPiece(f, f.news(a.view.Changes(f.diff, treatments[k].reach).Rows)))
 			}
 		}
-		shards = append(shards, byRisk(pack(k, pieces, room))...)
+		shards = append(shards, byRisk(pack(k, pieces, changedLimit(k, pieces, opts), room))...)
+	}
+	changed, followUp := 0, slices.ContainsFunc(a.files, (*file).hasKnown)
+	for _, s := range shards {
+		changed += s.size.changed
+	}
+	for _, s := range shards {
+		s.joint = followUp && changed <= smallPush
 	}
 	return shards
 }
 
+// changedLimit returns the most changed lines of a shard. A run lasts as long as its largest shard, so where a single
+// item would leave most request slots idle, a change that needs several shards anyway gets smaller ones.
+func changedLimit(k kind, pieces []piece, opts Options) int {
+	usual, total := treatments[k].limit.changed, 0
+	for _, p := range pieces {
+		total += p.size.changed
+	}
+	if len(opts.Items) > 1 || total <= usual {
+		return usual
+	}
+	return min(usual, max(usual*11/20, total/max(1, opts.Concurrency)))
+}
+
 // pack puts pieces into shards that leave a quarter of room to evidence.
-func pack(k kind, whole []piece, room int) []*shard {
+func pack(k kind, whole []piece, changed, room int) []*shard {
 	limit := treatments[k].limit
+	limit.changed = changed
 	limit.bytes = max(1, min(limit.bytes, room*3/4))
 	var pieces []piece
 	for _, p := range whole {
@@ -94,6 +124,7 @@ func pack(k kind, whole []piece, room int) []*shard {
 		}
 	}
 	for _, s := range shards {
+		s.full = changed
 		slices.SortStableFunc(s.pieces, func(a, b piece) int {
 			return cmp.Or(strings.Compare(a.Path, b.Path), a.Rows[0].Index-b.Rows[0].Index)
 		})

@@ -66,11 +66,12 @@ func Preview(ctx context.Context, change *repo.Change, opts Options, room int) (
 	}
 	p := &Plan{
 		Base: change.Base.Commit(), Head: change.Head.Commit(), BaseName: change.BaseName, HeadName: change.HeadName,
-		Notes: change.Notes, Shards: []ShardPlan{},
+		Notes: slices.Clone(change.Notes), Shards: []ShardPlan{},
 	}
+	a.recall(opts, &p.Notes)
 	b, productLines := newBriefing(change, a, opts), 0
 	room = b.roomForCode(room)
-	for _, s := range plan(a.view, a.waiting(), room) {
+	for _, s := range plan(a, opts, room) {
 		shard := ShardPlan{
 			ChangedLines: s.size.changed, Items: checklist.IDs(s.items(opts.Items)),
 			PromptTokens: provider.EstimateTokens(b.bytes() + s.size.bytes + max(0, s.relatedBytes(room))),

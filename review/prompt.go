@@ -95,5 +95,5 @@ func prepare(ctx context.Context, change *view.Change, s *shard, room int) (read
 }
 
 func (b briefing) task(r reading, item checklist.Item) provider.Task {
-	return provider.Task{System: b.system, Shared: b.overview + r.text, Text: task(item)}
+	return provider.Task{System: b.system, Shared: []string{b.overview, r.text}, Text: task(item)}
 }

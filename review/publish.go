@@ -2,9 +2,9 @@ package review
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"reviewer/internal/text"
 	"reviewer/review/judge"
@@ -41,6 +41,10 @@ func publish(res *result.Result, claims []*judge.Claim, change *view.Change, opt
 	hashes := map[string][]string{}
 	for _, claim := range claims {
 		illustrate(claim, change, hashes)
+		landmark(claim, change)
+		if !res.Since.IsZero() && (claim.Stands() || claim.SetAsideBy == result.ByLimit) {
+			claim.State = cmp.Or(claim.State, result.New)
+		}
 		if claim.Stands() {
 			res.Findings = append(res.Findings, claim.Finding)
 			continue
@@ -55,15 +59,20 @@ func publish(res *result.Result, claims []*judge.Claim, change *view.Change, opt
 
 // fingerprint names each claim by its file and code, which outlast moved lines and new wording. Claims on equal code
 // are told apart by their order, those that stand first, so that a refuted claim does not rename a true one.
+// A claim from an earlier run keeps its name.
 func fingerprint(claims []*judge.Claim) {
-	count := map[string]int{}
+	count, taken := map[string]int{}, map[string]bool{"": true}
+	for _, claim := range claims {
+		taken[claim.Fingerprint] = true
+	}
 	for _, stands := range []bool{true, false} {
 		for _, claim := range claims {
-			if claim.Stands() == stands {
+			for claim.Stands() == stands && claim.Fingerprint == "" {
 				key := claim.File + "\x00" + text.OneLine(claim.Quote)
 				count[key]++
-				sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", key, count[key]))
-				claim.Fingerprint = fmt.Sprintf("%x", sum[:8])
+				if name := digestOf(key, strconv.Itoa(count[key])); !taken[name] {
+					claim.Fingerprint = name
+				}
 			}
 		}
 	}
@@ -72,8 +81,9 @@ func fingerprint(claims []*judge.Claim) {
 // illustrate adds what reports need of the code, since they see only the result. hashes keeps each file's line hashes.
 func illustrate(claim *judge.Claim, change *view.Change, hashes map[string][]string) {
 	if claim.Place.Path == "" {
-		return // a withheld or binary file
+		return // a withheld or binary file, or code that is gone
 	}
+	claim.Code = nil
 	place := claim.Place
 	place.EndRow = min(place.EndRow+max(0, claim.EndLine-place.EndLine), place.Row+maxSpanLines)
 	whole, _ := change.Listing(place.Path) // it was placed there

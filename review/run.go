@@ -3,15 +3,13 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"reviewer/checklist"
 	"reviewer/internal/problem"
 	"reviewer/provider"
 	"reviewer/review/judge"
@@ -33,6 +31,15 @@ type run struct {
 	problems []string
 }
 
+// Identify returns the ChangeID that a review would have. It asks no model, though opts must have one.
+func Identify(ctx context.Context, change *repo.Change, opts Options) (string, error) {
+	a, err := newAccount(ctx, change, opts)
+	if err != nil {
+		return "", err
+	}
+	return a.changeID(opts.Setup()), nil
+}
+
 // Run reviews a change. When ctx ends, or the endpoint fails for good (provider.ErrFatal, which is returned too), the
 // result has what was found until then and says what was not read. It is nil only if the review could not start.
 func Run(ctx context.Context, change *repo.Change, opts Options) (*result.Result, error) {
@@ -46,11 +53,21 @@ func Run(ctx context.Context, change *repo.Change, opts Options) (*result.Result
 	r := &run{Options: opts, account: a, briefing: newBriefing(change, a, opts), briefingCached: newGate(), meter: newMeter(opts), stop: stop}
 	res := &result.Result{
 		Version: result.Version, Base: change.Base.Commit(), Head: change.Head.Commit(), BaseName: change.BaseName, HeadName: change.HeadName,
-		Depth: string(opts.Depth), StartedAt: started.UTC().Truncate(time.Second), Notes: change.Notes,
+		Branch: change.Branch, Depth: string(opts.Depth), StartedAt: started.UTC().Truncate(time.Second), Notes: slices.Clone(change.Notes),
 	}
 
-	checked := sync.OnceValue(func() []*judge.Claim { return r.precheck(ctx, change) })
-	var claims []*judge.Claim
+	if opts.Finder != nil {
+		res.Setup = opts.Setup()
+		res.ChangeID = a.changeID(res.Setup)
+	}
+
+	past := a.recall(opts, &res.Notes)
+	if past != nil {
+		res.Since = past.StartedAt
+	}
+	checked := sync.OnceValue(func() []*judge.Claim { return past.compare(r.precheck(ctx, change)) })
+	claims := past.carry()
+	var shards []*shard
 	switch waiting := a.waiting(); {
 	case opts.Finder == nil:
 		for _, f := range waiting {
@@ -58,10 +75,15 @@ func Run(ctx context.Context, change *repo.Change, opts Options) (*result.Result
 		}
 	case len(waiting) > 0:
 		go func() { <-r.briefingCached.opened; checked() }() // beside the models, once the first request is out
-		claims = r.findAndVerify(asking, plan(a.view, waiting, r.roomForCode(asking)))
-		res.Summary = r.rule(asking, claims, checked())
+		shards = plan(a, opts, r.roomForCode(asking))
 	}
-	publish(res, slices.Concat(checked(), claims), a.view, opts)
+	claims = append(r.findAndVerify(asking, shards, claims), checked()...)
+	if opts.Judge == nil {
+		a.resolveUnjudged(claims)
+	}
+	summary := r.rule(asking, claims)
+	publish(res, claims, a.view, opts)
+	res.Summary = cmp.Or(summary, past.summary(res.Findings))
 
 	slices.Sort(r.problems)
 	res.Files, res.Problems, res.Usage = a.settled(), r.problems, r.meter.ledger()
@@ -93,68 +115,12 @@ func (r *run) precheck(ctx context.Context, change *repo.Change) []*judge.Claim 
 	claims := make([]*judge.Claim, len(findings))
 	for i, finding := range findings {
 		claims[i] = &judge.Claim{Finding: finding}
+		claims[i].Mechanical = true
 		if whole, err := v.Listing(finding.File); err == nil {
 			claims[i].Place = whole.PlaceAt(finding.Line)
 		}
 	}
 	return claims
-}
-
-// findAndVerify reads the shards, and verifies each one's claims as soon as its finders are done.
-func (r *run) findAndVerify(ctx context.Context, shards []*shard) []*judge.Claim {
-	conversations := 0
-	for _, s := range shards {
-		conversations += len(s.items(r.Items))
-	}
-	r.meter.expect(result.Find, conversations)
-
-	claims := make([][]*judge.Claim, len(shards))
-	var finding errgroup.Group
-	var verifying sync.WaitGroup
-	finding.SetLimit(2 * max(1, r.Concurrency))
-	for rank, s := range shards {
-		finding.Go(func() error {
-			claims[rank] = merge(r.find(ctx, s, rank))
-			if r.Judge == nil {
-				return nil
-			}
-			groups := judge.Together(judge.Standing(claims[rank]))
-			r.meter.expect(result.Verify, len(groups))
-			for _, group := range groups {
-				verifying.Go(func() {
-					defer r.meter.finish(result.Verify)
-					r.fail(ctx, "claims were left unverified", r.judge().Verify(ctx, group, rank))
-				})
-			}
-			return nil
-		})
-	}
-	_ = finding.Wait() // failures are in the account
-	verifying.Wait()
-	return merge(slices.Concat(claims...))
-}
-
-// rule runs stage 2 on the claims that stage 1 ruled on and kept, and returns its summary.
-func (r *run) rule(ctx context.Context, claims, checked []*judge.Claim) string {
-	survivors := slices.DeleteFunc(judge.Standing(claims), func(c *judge.Claim) bool { return c.Verdict == result.Unverified })
-	if len(survivors) == 0 {
-		return ""
-	}
-	summary, err := r.judge().Rule(ctx, survivors, checked, func(hearings int) { r.meter.expect(result.Rule, hearings) })
-	r.fail(ctx, "findings were left unranked, with their finders' severities", err)
-	return summary
-}
-
-func (r *run) judge() *judge.Judge {
-	return &judge.Judge{
-		Model: r.Judge, Prompts: r.Prompts, Change: r.account.view, LookUps: r.Depth != checklist.Quick, MaxTurns: r.MaxTurns,
-		Observe: func(stage result.Stage, name string, talk *provider.Conversation) {
-			r.meter.record(stage, "", name, talk)
-			if stage == result.Rule {
-				r.meter.finish(stage)
-			}
-		},
-	}
 }
 
 // fail makes the run incomplete if err is not nil.

@@ -158,7 +158,7 @@ func TestEveryChangedLineIsInExactlyOneShard(t *testing.T) {
 	}
 	for _, room := range []int{2000, 20_000, 400_000} {
 		shown := map[string]int{}
-		for _, s := range plan(a.view, a.waiting(), room) {
+		for _, s := range plan(a, Options{Concurrency: 16}, room) {
 			if s.size.bytes > room {
 				t.Errorf("a shard of %d bytes in a room of %d", s.size.bytes, room)
 			}

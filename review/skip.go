@@ -41,6 +41,7 @@ var nameRules = []nameRule{
 		},
 	},
 	{reason: "minified", suffixes: []string{".min.js", ".min.mjs", ".min.css"}},
+	{reason: "dismissals", suffixes: []string{"/.reviewer/dismissed.toml"}},
 	{reason: "data", suffixes: []string{".csv", ".tsv", ".jsonl", ".ndjson"}},
 }
 
@@ -52,7 +53,7 @@ func (r nameRule) matches(file string, rules *repo.Snapshot) bool {
 	}
 	name := strings.ToLower(path.Base(file))
 	return slices.Contains(r.names, name) ||
-		slices.ContainsFunc(r.suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) }) ||
+		slices.ContainsFunc(r.suffixes, func(suffix string) bool { return strings.HasSuffix("/"+strings.ToLower(file), suffix) }) ||
 		slices.ContainsFunc(r.folders, func(folder string) bool { return strings.Contains("/"+file, "/"+folder+"/") })
 }
 
@@ -86,6 +87,8 @@ func skippedByContent(d *code.Diff, rules *repo.Snapshot) string {
 	}
 	_, attributeDecides := rules.Attribute(d.Path, "linguist-generated")
 	switch {
+	case d.Path == ".reviewer/.gitattributes" && all(func(f *code.File) bool { return slices.Equal(f.Raw(), []string{DismissalsMergeRule}) }):
+		return "dismissals"
 	case all(isLFSPointer):
 		return "binary: a Git LFS pointer"
 	case hasExtension(d.Path, ".json", ".geojson", ".xml", ".svg", ".yaml", ".yml") && cmp.Or(d.After, d.Before).Size > maxDataBytes:

@@ -122,7 +122,7 @@ func (in *inbox) anchor(r report) *judge.Claim {
 	}
 	for _, whole := range listings {
 		if place, ok := whole.Locate(r.Quote, r.Line); ok {
-			settle(claim, place)
+			claim.Settle(place)
 			if place.OldLine == 0 && r.Line > 0 {
 				claim.EndLine = max(place.EndLine, min(place.Line+min(r.EndLine-r.Line, maxSpanLines), whole.LastLine()))
 			}
@@ -133,18 +133,9 @@ func (in *inbox) anchor(r report) *judge.Claim {
 		named = listings[1]
 		claim.Rationale += " (The finder named " + view.Name(r.File) + ", which it cannot have read.)"
 	}
-	settle(claim, named.PlaceAt(r.Line))
+	claim.Settle(named.PlaceAt(r.Line))
 	claim.Placement = result.Unplaced
 	return claim
-}
-
-// settle puts a claim at a place.
-func settle(claim *judge.Claim, place view.Place) {
-	claim.Place, claim.File, claim.Line, claim.EndLine, claim.OldLine = place, place.Path, place.Line, place.EndLine, place.OldLine
-	claim.Quote, claim.Placement = text.Clip(place.Text, maxProseBytes), ""
-	if place.OldLine > 0 {
-		claim.Placement = result.OldSide
-	}
 }
 
 func (r report) finding(item string) result.Finding {

@@ -71,6 +71,12 @@ reviewer --check-provider         diagnose the endpoint
 Set REVIEWER_BASE_URL, REVIEWER_MODEL and REVIEWER_API_KEY to name the endpoint.
 Exit codes: 0 done, 1 --fail-on was met, 2 could not run, 3 incomplete, 130 interrupted.`
 
+// The groups of commands, as help lists them. It sorts them by name.
+const (
+	commandsReview   = "Code review"
+	commandsFindings = "Findings"
+)
+
 func (c console) app() *cli.App {
 	review := c.reviewCommand()
 	app := &cli.App{
@@ -79,8 +85,12 @@ func (c console) app() *cli.App {
 		UsageText:   "reviewer [review] [target] [source] [flags]",
 		Description: examples,
 		Version:     version(),
-		Commands:    []*cli.Command{review},
-		Flags:       append(review.Flags[:len(review.Flags):len(review.Flags)], &cli.BoolFlag{Name: "version", Usage: "print the version", DisableDefaultText: true}),
+		Commands: []*cli.Command{
+			review,
+			c.dismissCommand(),
+			c.reportCommand(),
+		},
+		Flags: append(review.Flags[:len(review.Flags):len(review.Flags)], &cli.BoolFlag{Name: "version", Usage: "print the version", DisableDefaultText: true}),
 		Action: func(ctx *cli.Context) error {
 			cli.ShowVersion(ctx) // arrange leaves nothing else to the root
 			return nil

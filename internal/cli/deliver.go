@@ -17,43 +17,65 @@ import (
 	"reviewer/review/result"
 )
 
+// A delivery says where a result goes, and in which forms.
+type delivery struct {
+	output     string // -o
+	json, open bool
+
+	formats    []report.Format
+	folder     *runs.Folder
+	keepResult bool // the folder has its findings.json already
+}
+
 // deliver saves a result and prints it. It prints even what it could not save.
-func (c console) deliver(res *result.Result, folder *runs.Folder, formats []report.Format, traces []review.Trace, asJSON bool) error {
-	dir, saveErr := save(res, folder, formats, traces)
-	var err error
-	if asJSON {
-		err = report.JSON(c.stdout, res)
-	} else {
-		err = report.Terminal(c.stdout, res, c.styleOf(c.stdout))
-	}
-	if err = cmp.Or(saveErr, err); err != nil {
+func (c console) deliver(res *result.Result, d *delivery, traces []review.Trace) error {
+	dir, err := d.save(res, traces)
+	if err = cmp.Or(err, c.print(res, d.json)); err != nil {
 		return err
 	}
-	name := runs.ResultFile
-	if at := slices.IndexFunc(formats, func(f report.Format) bool { return f.File != "" }); at >= 0 {
-		name = formats[at].File
-	}
-	out := c.stdout
-	if asJSON {
+	out, name := c.stdout, runs.ResultFile
+	if d.json {
 		out = c.stderr
 	}
-	_, err = fmt.Fprintln(out, "Report:", report.Printable(nearby(filepath.Join(dir, name))))
+	for _, format := range slices.Backward(d.formats) {
+		if format.File != "" {
+			name = format.File
+		} else if err := c.annotate(out, res, format); err != nil {
+			return err
+		}
+	}
+	path := filepath.Join(dir, name)
+	if _, err = fmt.Fprintln(out, "Report:", report.Printable(nearby(path))); err == nil && d.open {
+		c.openInBrowser(path)
+	}
 	return err
 }
 
-func save(res *result.Result, folder *runs.Folder, formats []report.Format, traces []review.Trace) (string, error) {
+func (c console) print(res *result.Result, asJSON bool) error {
+	if asJSON {
+		return report.JSON(c.stdout, res)
+	}
+	return report.Terminal(c.stdout, res, c.styleOf(c.stdout))
+}
+
+// save writes the files, and returns their folder.
+func (d *delivery) save(res *result.Result, traces []review.Trace) (string, error) {
 	for i, trace := range traces {
 		name := fmt.Sprintf("trace/%03d-%s.json", i+1, trace.Stage)
-		if err := folder.Write(name, func(w io.Writer) error { return report.WriteJSON(w, trace) }); err != nil {
+		if err := d.folder.Write(name, func(w io.Writer) error { return report.WriteJSON(w, trace) }); err != nil {
 			return "", err
 		}
 	}
-	for _, format := range append([]report.Format{{File: runs.ResultFile, Write: report.JSON}}, formats...) {
-		if err := folder.Write(format.File, func(w io.Writer) error { return format.Write(w, res) }); err != nil {
+	files := slices.DeleteFunc(slices.Clone(d.formats), func(f report.Format) bool { return f.File == "" })
+	if !d.keepResult {
+		files = slices.Insert(files, 0, report.Format{File: runs.ResultFile, Write: report.JSON})
+	}
+	for _, format := range files {
+		if err := d.folder.Write(format.File, func(w io.Writer) error { return format.Write(w, res) }); err != nil {
 			return "", err
 		}
 	}
-	return folder.Finish(time.Now())
+	return d.folder.Finish(time.Now())
 }
 
 // nearby returns path from the working folder if it lies below that.

@@ -32,6 +32,11 @@ func (c console) conclude(ctx context.Context, res *result.Result, failOn string
 		return exitInterrupted
 	case len(gating) > 0:
 		c.say("failing on %s at or above %s", report.Count(len(gating), "finding"), failOn)
+		for _, aside := range res.SetAside {
+			if aside.By == result.ByBranchDismissal && aside.Severity.AtLeast(result.Severity(failOn)) {
+				c.say("%s is dismissed on this branch, which counts only once it is on the target, or with accept_branch_dismissals in the target's or your settings", aside.Location())
+			}
+		}
 		return exitFindings
 	case res.Status == result.Incomplete:
 		return exitIncomplete

@@ -21,13 +21,14 @@ const (
 
 // reviewFlags is what the user asked of a review.
 type reviewFlags struct {
-	dir, output, configFile, checklist string
-	only                               []string
-	selection                          repo.Selection
-	settings                           config.Settings
+	delivery
+	dir, since, configFile, checklist string
+	only                              []string
+	selection                         repo.Selection
+	settings                          config.Settings
 
-	noJudge, noModel, json, trace, verbose bool
-	diffOnly, checkProvider, showConfig    bool
+	noJudge, noModel, trace, verbose    bool
+	diffOnly, checkProvider, showConfig bool
 }
 
 func textFlag(group, names, usage string, to *string) cli.Flag {
@@ -53,18 +54,19 @@ func listFlag(group, name, usage string, to *[]string) cli.Flag {
 	}}
 }
 
-func repoFlag(to *string) cli.Flag {
-	return textFlag(groupChange, "repo C", "the repository at `DIR` (or $REVIEWER_REPO)", to)
+func repoFlag(group string, to *string) cli.Flag {
+	return textFlag(group, "repo C", "the repository at `DIR` (or $REVIEWER_REPO)", to)
 }
 
 func (f *reviewFlags) definitions() []cli.Flag {
 	run, role := &f.settings.Run, &f.settings.Reviewer
 	return []cli.Flag{
-		repoFlag(&f.dir),
+		repoFlag(groupChange, &f.dir),
 		textFlag(groupChange, "commit", "one commit, `REV`, against its parent", &f.selection.Commit),
 		switchFlag(groupChange, "staged", "what is staged", &f.selection.Staged),
 		switchFlag(groupChange, "dirty", "all uncommitted work, untracked files included", &f.selection.Dirty),
 		switchFlag(groupChange, "fetch", "fetch the history that a shallow clone lacks", &f.selection.Fetch),
+		textFlag(groupChange, "since", "build on the run at `PATH`, or on this branch's last", &f.since),
 
 		textFlag(groupDepth, "depth", "`DEPTH`: quick, standard (default) or thorough", &run.Depth),
 		listFlag(groupDepth, "only", "run only these checklist `ITEMS`, such as security", &f.only),
@@ -87,6 +89,7 @@ func (f *reviewFlags) definitions() []cli.Flag {
 		textFlag(groupOutput, "min-severity", "list only findings from `SEVERITY` up", &run.MinSeverity),
 		countFlag(groupOutput, "max-findings", "list at most `N` findings", "all", &run.MaxFindings),
 		switchFlag(groupOutput, "json", "print the result as JSON", &f.json),
+		switchFlag(groupOutput, "open", "open the HTML report in a browser", &f.open),
 		switchFlag(groupOutput, "trace", "write every conversation into the run folder", &f.trace),
 		switchFlag(groupOutput, "verbose v", "report each conversation as it ends", &f.verbose),
 

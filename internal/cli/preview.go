@@ -10,7 +10,6 @@ import (
 	"reviewer/provider"
 	"reviewer/report"
 	"reviewer/review"
-	"reviewer/review/repo"
 )
 
 // An estimate is a plan with its totals.
@@ -21,9 +20,15 @@ type estimate struct {
 }
 
 // preview is --diff-only. It reads the endpoint's window and prices from the settings, and never asks it.
-func (c console) preview(ctx context.Context, f *reviewFlags, cfg *config.Config, change *repo.Change, opts review.Options) error {
+func (c console) preview(ctx context.Context, p *prepared) error {
+	f, cfg := p.flags, p.cfg
+	if p.opts.Earlier != nil && cfg.HasEndpoint() { // reuse depends on the models' names
+		if err := p.connect(p.pool()); err != nil {
+			return err
+		}
+	}
 	finder, judge := firstRoute(cfg, cfg.Reviewer), firstRoute(cfg, cfg.Judge)
-	plan, err := review.Preview(ctx, change, opts, finder.Endpoint.Room())
+	plan, err := review.Preview(ctx, p.change, p.opts, finder.Endpoint.Room())
 	if err != nil {
 		return err
 	}

@@ -9,12 +9,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"reviewer/internal/config"
 	"reviewer/internal/problem"
 	"reviewer/internal/runs"
-	"reviewer/report"
 	"reviewer/review"
-	"reviewer/review/repo"
 	"reviewer/review/result"
 )
 
@@ -24,6 +21,7 @@ func (c console) reviewCommand() *cli.Command {
 	f := &reviewFlags{}
 	return &cli.Command{
 		Name:      "review",
+		Category:  commandsReview,
 		Usage:     "review the change from target to source (the default command)",
 		ArgsUsage: "[target] [source]",
 		Flags:     f.definitions(),
@@ -32,8 +30,8 @@ func (c console) reviewCommand() *cli.Command {
 			if args.Len() > 2 {
 				return problem.New("too many revisions: "+strings.Join(args.Slice(), " "), "give a target, and at most one source")
 			}
-			f.selection.Target, f.selection.Source, f.selection.Getenv = args.Get(0), args.Get(1), c.getenv
-			f.dir, f.output = c.repoDir(f.dir), cmp.Or(f.output, c.getenv("REVIEWER_OUTPUT"))
+			f.selection.Target, f.selection.Source = args.Get(0), args.Get(1)
+			f.output = cmp.Or(f.output, c.getenv("REVIEWER_OUTPUT"))
 			switch {
 			case f.showConfig:
 				return c.showConfig(ctx.Context, f)
@@ -56,75 +54,48 @@ func (c console) showConfig(ctx context.Context, f *reviewFlags) error {
 }
 
 func (c console) review(ctx context.Context, f *reviewFlags) error {
-	started := time.Now()
-	opening, cancel := withTimeout(ctx, started, time.Duration(f.settings.Run.Timeout))
-	defer cancel()
-	r, err := repo.Open(ctx, f.dir)
+	p, err := c.prepare(ctx, f)
 	if err != nil {
 		return err
 	}
-	defer r.Close()
-	change, err := r.Change(opening, f.selection)
-	if err != nil {
-		return cmp.Or(context.Cause(opening), err)
-	}
-	cfg, err := c.loadConfig(f, change.Rules)
-	if err != nil {
-		return err
-	}
-	opts, err := reviewOptions(f, cfg)
-	if err != nil {
-		return err
-	}
-	formats, err := report.Formats(cfg.Run.Format)
-	if err != nil {
-		return err
-	}
-	for _, note := range change.Notes {
+	defer p.close()
+	for _, note := range p.change.Notes {
 		c.say("%s", note)
 	}
 	if f.diffOnly {
-		return c.preview(ctx, f, cfg, change, opts)
+		return c.preview(ctx, p)
 	}
-	if err := connect(f, cfg, &opts); err != nil {
+	d := &f.delivery
+	if err := d.choose(p.cfg.Run.Format); err != nil {
 		return err
 	}
-	folder, err := runs.Create(r.Root(), f.output)
-	if err != nil {
+	if err := p.connect(p.pool()); err != nil {
 		return err
 	}
-	defer folder.Discard()
+	if d.folder, err = runs.Create(p.repo.Root(), d.output); err != nil {
+		return err
+	}
+	defer d.folder.Discard()
 
-	ctx, cancel = withTimeout(ctx, started, time.Duration(cfg.Run.Timeout))
+	ctx, cancel := withTimeout(ctx, p.started, time.Duration(p.cfg.Run.Timeout))
 	defer cancel()
-	watch := c.watch(f, change, &opts)
-	res, runErr := review.Run(ctx, change, opts)
+	watch := c.watch(f, p.change, &p.opts)
+	res, runErr := review.Run(ctx, p.change, p.opts)
 	watch.stop()
 	if res == nil {
 		return runErr
+	}
+	for _, note := range res.Notes[len(p.change.Notes):] {
+		c.say("%s", note)
 	}
 	if res.Status == result.ChecksOnly && !f.noModel {
 		res.Notes = append(res.Notes, "no endpoint is set, so no model read the code: "+endpointHint)
 		defer c.say("%s", res.Notes[len(res.Notes)-1])
 	}
-	if err := c.deliver(res, folder, formats, watch.traces, f.json); err != nil {
+	if err := c.deliver(res, d, watch.traces); err != nil {
 		return err
 	}
-	return cmp.Or[error](runErr, c.conclude(ctx, res, cfg.Run.FailOn))
-}
-
-// connect gives opts its models, if the run is to have any.
-func connect(f *reviewFlags, cfg *config.Config, opts *review.Options) error {
-	switch {
-	case f.noModel:
-		return nil
-	case cfg.HasEndpoint():
-		return addModels(opts, cfg, !f.noJudge)
-	case result.Severity(cfg.Run.FailOn).Rank() >= 0:
-		return problem.New("--fail-on is set but no endpoint is, so the gate would pass code that nothing read",
-			endpointHint+"; to gate on the built-in checks alone, add --no-model")
-	}
-	return nil
+	return cmp.Or[error](runErr, c.conclude(ctx, res, p.cfg.Run.FailOn))
 }
 
 func withTimeout(ctx context.Context, started time.Time, limit time.Duration) (context.Context, context.CancelFunc) {

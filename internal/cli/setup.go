@@ -6,23 +6,17 @@ import (
 	"fmt"
 	"io/fs"
 
-	"reviewer/checklist"
 	"reviewer/internal/config"
-	"reviewer/provider"
-	"reviewer/review"
 	"reviewer/review/repo"
-	"reviewer/review/result"
 )
-
-const repositorySettings = ".reviewer/config.toml"
 
 // loadConfig reads the settings. rules is the snapshot that a repository's own are trusted from, or nil.
 func (c console) loadConfig(f *reviewFlags, rules *repo.Snapshot) (*config.Config, error) {
 	sources := config.Sources{Getenv: c.getenv, File: f.configFile, Flags: f.settings}
 	if rules != nil && f.configFile == "" {
-		data, err := rules.Read(repositorySettings)
+		data, err := rules.Read(config.RepositoryFile)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%s: %w", repositorySettings, err)
+			return nil, fmt.Errorf("%s: %w", config.RepositoryFile, err)
 		}
 		sources.Repository = data
 	}
@@ -31,7 +25,7 @@ func (c console) loadConfig(f *reviewFlags, rules *repo.Snapshot) (*config.Confi
 
 // configHere reads the settings for a command that needs no change, and so works outside a repository too.
 func (c console) configHere(ctx context.Context, f *reviewFlags) (*config.Config, error) {
-	r, err := repo.Open(ctx, f.dir)
+	r, err := repo.Open(ctx, c.repoDir(f.dir))
 	if err != nil {
 		if f.selection.Target != "" {
 			return nil, err
@@ -39,6 +33,7 @@ func (c console) configHere(ctx context.Context, f *reviewFlags) (*config.Config
 		return c.loadConfig(f, nil)
 	}
 	defer r.Close()
+	f.selection.Getenv = c.getenv
 	change, err := r.Change(ctx, f.selection)
 	switch {
 	case err == nil:
@@ -50,35 +45,4 @@ func (c console) configHere(ctx context.Context, f *reviewFlags) (*config.Config
 		return c.loadConfig(f, nil) // there is no commit yet
 	}
 	return c.loadConfig(f, change.Rules)
-}
-
-// reviewOptions turns settings into a review's options, still without models.
-func reviewOptions(f *reviewFlags, cfg *config.Config) (review.Options, error) {
-	run := cfg.Run
-	items, err := checklist.Select(checklist.Choice{Depth: checklist.Depth(run.Depth), From: f.checklist, Only: f.only})
-	return review.Options{
-		Depth: checklist.Depth(run.Depth), Items: items, Prompts: checklist.DefaultPrompts().In(run.Language),
-		Guidelines: run.Guidelines, Exclude: run.Exclude, Concurrency: run.Concurrency, MaxTurns: run.MaxTurns,
-		MinSeverity: result.Severity(run.MinSeverity), MaxFindings: run.MaxFindings,
-	}, err
-}
-
-// addModels gives opts its finder and judge, which share one pool. It sends nothing.
-func addModels(opts *review.Options, cfg *config.Config, judged bool) (err error) {
-	limits := provider.Limits{Concurrency: cfg.Run.Concurrency, BudgetTokens: cfg.Run.BudgetTokens, BudgetUSD: cfg.Run.BudgetUSD}
-	if judged {
-		limits.JudgeShare = review.JudgeShare
-	}
-	pool := provider.NewPool(limits)
-	model := func(role config.Role) (*provider.Model, error) {
-		routes, err := cfg.Routes(role)
-		if err != nil {
-			return nil, err
-		}
-		return pool.Model(routes...)
-	}
-	if opts.Finder, err = model(cfg.Reviewer); err == nil && judged {
-		opts.Judge, err = model(cfg.Judge)
-	}
-	return err
 }

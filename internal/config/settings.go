@@ -45,6 +45,8 @@ type Run struct {
 	BudgetTokens int      `toml:"budget_tokens"`
 	BudgetUSD    float64  `toml:"budget_usd"`
 	Timeout      Duration `toml:"timeout"`
+
+	AcceptBranchDismissals bool `toml:"accept_branch_dismissals"`
 }
 
 // A Duration is written as text, such as "10m".

@@ -27,8 +27,13 @@ type Document struct {
 // ParseTOML reads data, in UTF-8 or in UTF-16 with a byte order mark, with either kind of line end.
 // Errors call it name.
 func ParseTOML(name string, data []byte) (*Document, error) {
-	if len(data) > maxFileBytes {
-		return nil, problem.New(fmt.Sprintf("%s is larger than %d KB", name, maxFileBytes>>10), "check that it is the right file")
+	return ParseTOMLUpTo(name, data, maxFileBytes)
+}
+
+// ParseTOMLUpTo is ParseTOML for a file that may have limit bytes.
+func ParseTOMLUpTo(name string, data []byte, limit int) (*Document, error) {
+	if len(data) > limit {
+		return nil, problem.New(fmt.Sprintf("%s is larger than %d KB", name, limit>>10), "check that it is the right file")
 	}
 	d := &Document{name: name, text: []byte(text.Decode(data))}
 	if err := d.unmarshal(&d.values); err != nil {

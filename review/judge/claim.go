@@ -16,6 +16,10 @@ type Claim struct {
 	result.Finding
 	Place view.Place
 
+	Edited    bool   // an earlier run raised it, and its code or evidence has changed since
+	Dismissal string // the id of the dismissal that it stands for; such a claim is only there to be compared with
+
+	Truth      result.Verdict // its verdict before it was set aside
 	SetAsideBy result.Remover // "" while it stands
 	Reason     string
 	SameAs     *Claim // the claim that it was folded into
@@ -26,7 +30,23 @@ func (c *Claim) Stands() bool { return c.SetAsideBy == "" }
 
 // SetAside takes the claim off the list.
 func (c *Claim) SetAside(by result.Remover, verdict result.Verdict, reason string) {
-	c.SetAsideBy, c.Verdict, c.Reason = by, verdict, reason
+	c.Truth, c.SetAsideBy, c.Verdict, c.Reason = c.Verdict, by, verdict, reason
+}
+
+// Resolve sets aside an earlier run's claim that no longer holds.
+func (c *Claim) Resolve(reason string) {
+	c.SetAside(result.ByFix, result.FalsePositive, reason)
+	c.State = result.Resolved
+}
+
+// Settle puts the claim at a place.
+func (c *Claim) Settle(place view.Place) {
+	const maxQuoteBytes = 4000
+	c.Place, c.File, c.Line, c.EndLine, c.OldLine = place, place.Path, place.Line, place.EndLine, place.OldLine
+	c.Quote, c.Placement = text.Clip(place.Text, maxQuoteBytes), ""
+	if place.OldLine > 0 {
+		c.Placement = result.OldSide
+	}
 }
 
 // Root returns the claim that stands for c after all folding, which may be c.
@@ -45,6 +65,10 @@ func (c *Claim) FoldInto(other *Claim, by result.Remover, reason string) bool {
 	}
 	c.SetAside(by, result.Duplicate, reason)
 	c.SameAs = root
+	if c.State == result.Open && root.State != result.Open && root.Dismissal == "" {
+		// To the author it is the finding that they already know.
+		root.State, root.Fingerprint, c.State, c.Fingerprint = c.State, c.Fingerprint, "", ""
+	}
 	for _, item := range c.RaisedBy {
 		if !slices.Contains(root.RaisedBy, item) {
 			root.RaisedBy = append(root.RaisedBy, item)
@@ -61,6 +85,12 @@ func Standing(claims []*Claim) []*Claim {
 // Near reports whether at most gap lines lie between two claims.
 func (c *Claim) Near(other *Claim, gap int) bool {
 	return c.File == other.File && c.Line <= other.EndLine+gap && other.Line <= c.EndLine+gap
+}
+
+// MayMatch reports whether two claims stand close enough to be one defect in other words.
+func (c *Claim) MayMatch(other *Claim) bool {
+	const gap = 10
+	return c.Near(other, gap) || c.File == other.File && c.Within != "" && c.Within == other.Within
 }
 
 // Repeats reports whether two claims plainly say the same about the same lines. Subtler repeats are the judge's to find.

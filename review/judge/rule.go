@@ -16,26 +16,29 @@ import (
 )
 
 const (
-	// groupSize is how many claims one conversation rules on. Its time grows with each, and groups run side by side.
-	groupSize = 3
+	// A conversation's time grows with each claim and groups run side by side, but each group repeats the prompt:
+	// so a group has two claims, or three from manyClaims on.
+	manyClaims = 9
 	// maxGroupSize lets likely repeats stay together.
 	maxGroupSize = 6
 	// maxOthers bounds the findings that a conversation sees by title alone.
 	maxOthers = 40
+	// maxKnown bounds the settled claims that a conversation sees in full.
+	maxKnown = 12
 	// likelyRepeat is the overlap of words from which two claims are ruled on together.
 	likelyRepeat = 0.25
 )
 
 // A docket is every claim that stage 2 sees, under the ids that all its conversations share.
 type docket struct {
-	claims []*Claim
-	index  map[*Claim]int
-	byID   map[string]*Claim
+	claims, settled []*Claim
+	index           map[*Claim]int
+	byID            map[string]*Claim
 }
 
-func newDocket(claims []*Claim) docket {
-	d := docket{claims: claims, index: map[*Claim]int{}, byID: map[string]*Claim{}}
-	for i, claim := range claims {
+func newDocket(claims, settled []*Claim) docket {
+	d := docket{claims: slices.Concat(settled, claims), settled: settled, index: map[*Claim]int{}, byID: map[string]*Claim{}}
+	for i, claim := range d.claims {
 		d.index[claim], d.byID[claimID(i)] = i, claim
 	}
 	return d
@@ -46,7 +49,7 @@ func (d docket) id(claim *Claim) string { return claimID(d.index[claim]) }
 // Rule is stage 2: it sets the severities of claims, and sets aside repeats and nitpicks. A claim may be folded into
 // one of settled, which are not ruled on. After an error, the claims that it missed are as stage 1 left them.
 func (j *Judge) Rule(ctx context.Context, claims, settled []*Claim, started func(hearings int)) (summary string, err error) {
-	d := newDocket(slices.Concat(claims, settled))
+	d := newDocket(claims, settled)
 	groups := likelyRepeats(claims)
 	started(len(groups))
 	hearings := make([]*hearing, len(groups))
@@ -62,12 +65,21 @@ func (j *Judge) Rule(ctx context.Context, claims, settled []*Claim, started func
 		maps.Copy(rulings, h.rulings)
 	}
 	for _, claim := range claims {
-		applyWorth(claim, rulings[d.id(claim)])
+		if v, ok := rulings[d.id(claim)]; ok {
+			applyWorth(claim, v)
+			claim.Unlike = nil
+			for _, known := range settled {
+				if known.Dismissal != "" && claim.MayMatch(known) {
+					claim.Unlike = append(claim.Unlike, known.Dismissal)
+				}
+			}
+		}
 	}
 	// Last to first, so that of two that name each other the earlier stays.
 	for _, claim := range slices.Backward(claims) {
 		v := rulings[d.id(claim)]
-		if original := d.byID[v.DuplicateOf]; v.Verdict == result.Duplicate && original != nil && original.Root().Stands() {
+		original := d.byID[v.DuplicateOf]
+		if v.Verdict == result.Duplicate && original != nil && original.Root().Stands() && (original.Dismissal == "" || claim.MayMatch(original)) {
 			claim.FoldInto(original, result.ByRule, v.Reason)
 		}
 	}
@@ -78,13 +90,19 @@ func (j *Judge) rulingOn(group []*Claim, d docket) *hearing {
 	const maxQuoteBytes = 300
 	h := &hearing{stage: result.Rule, name: group[0].Location()}
 	var b strings.Builder
-	if len(d.claims) > len(group) {
-		b.WriteString("# Other findings of this review\n")
-		from := max(0, min(d.index[group[0]]-maxOthers/2, len(d.claims)-maxOthers))
-		for _, other := range d.claims[from:min(len(d.claims), from+maxOthers)] {
-			if !slices.Contains(group, other) {
-				b.WriteString(other.heading(d.id(other)))
-			}
+	known := slices.DeleteFunc(slices.Clone(d.settled), func(c *Claim) bool { return !slices.ContainsFunc(group, c.MayMatch) })
+	known = known[:min(len(known), maxKnown)]
+	if len(known) > 0 {
+		b.WriteString("# Known already\nA finding duplicates one of these only if it is the same defect.\n")
+	}
+	for _, claim := range known {
+		b.WriteString(claim.statement(d.id(claim)))
+	}
+	from, heading := max(0, min(d.index[group[0]]-maxOthers/2, len(d.claims)-maxOthers)), "# Other findings of this review\n"
+	for _, other := range d.claims[from:min(len(d.claims), from+maxOthers)] {
+		if other.Dismissal == "" && !slices.Contains(group, other) && !slices.Contains(known, other) {
+			b.WriteString(heading + other.heading(d.id(other)))
+			heading = ""
 		}
 	}
 	b.WriteString("\n# To rule on\n")
@@ -99,9 +117,10 @@ func (j *Judge) rulingOn(group []*Claim, d docket) *hearing {
 }
 
 func applyWorth(claim *Claim, v verdict) {
-	if v.Severity.Rank() >= 0 {
+	if v.Severity.Rank() >= 0 && !claim.Ranked {
 		claim.Severity = v.Severity
 	}
+	claim.Ranked = true
 	if v.Verdict == result.Nitpick || v.Verdict == result.FalsePositive {
 		claim.SetAside(result.ByRule, v.Verdict, v.Reason)
 	}
@@ -139,6 +158,7 @@ func likelyRepeats(claims []*Claim) [][]*Claim {
 	}
 	slices.SortStableFunc(clusters, func(a, b cluster) int { return cmp.Compare(len(b.claims), len(a.claims)) })
 	var groups [][]*Claim
+	groupSize := 2 + min(1, len(claims)/manyClaims)
 	for _, c := range clusters {
 		if last := len(groups) - 1; last >= 0 && len(groups[last])+len(c.claims) <= groupSize {
 			groups[last] = append(groups[last], c.claims...)

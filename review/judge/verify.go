@@ -66,6 +66,9 @@ func (j *Judge) verify(ctx context.Context, claims []*Claim, priority int, reach
 	for i, claim := range claims {
 		h.ids = append(h.ids, claimID(i))
 		prompt += claim.statement(claimID(i))
+		if claim.Edited {
+			prompt += "The code has been edited since this was raised. If it no longer holds, it is a false_positive.\n"
+		}
 	}
 	if j.LookUps {
 		h.tools = agent.ReadOnly(j.Change, seen)
@@ -106,30 +109,42 @@ func (j *Judge) evidenceFor(ctx context.Context, claims []*Claim, reach view.Rea
 }
 
 func (j *Judge) objectToCitations(v verdict) string {
-	if v.Verdict == result.FalsePositive && len(v.Evidence) > 0 && len(j.checked(v.Evidence)) == 0 {
+	if v.Verdict == result.FalsePositive && len(v.Evidence) > 0 && len(Cited(j.Change, v.Evidence)) == 0 {
 		return "none of the lines that you cite is in the code. Copy the lines that refute the claim exactly, or change the verdict."
 	}
 	return ""
 }
 
 func (j *Judge) applyTruth(claim *Claim, v verdict) {
-	claim.Verdict, claim.Judgement, claim.Evidence = v.Verdict, v.Reason, j.checked(v.Evidence)
+	claim.Verdict, claim.Judgement, claim.Evidence = v.Verdict, v.Reason, Cited(j.Change, v.Evidence)
 	switch {
 	case j.objectToCitations(v) != "":
 		claim.Verdict, claim.Judgement = result.Unsure, "The judge doubted this, but cited lines that are not in the code: "+v.Reason
+	case v.Verdict == result.FalsePositive && claim.Edited:
+		claim.Resolve(v.Reason)
 	case v.Verdict == result.FalsePositive, v.Verdict == result.Nitpick:
 		claim.SetAside(result.ByVerify, v.Verdict, v.Reason)
 	case v.Verdict == result.Duplicate:
 		claim.Verdict = result.Unsure // until it is folded, nothing says that it is true
+	case claim.Placement == result.Unplaced && claim.Edited:
+		j.followEvidence(claim)
 	}
 }
 
-// checked returns the citations that are really in the code, before or after the change, at their true lines.
-func (j *Judge) checked(cited []result.Evidence) []result.Evidence {
+// followEvidence moves a claim whose quote was edited away to the line that the judge now points at.
+func (j *Judge) followEvidence(claim *Claim) {
+	if at := slices.IndexFunc(claim.Evidence, func(e result.Evidence) bool { return e.File == claim.File && !e.OldSide }); at >= 0 {
+		whole, _ := j.Change.Listing(claim.File) // the evidence was found there
+		claim.Settle(whole.PlaceAt(claim.Evidence[at].Line))
+	}
+}
+
+// Cited returns the citations that are really in the code, before or after the change, at their true lines.
+func Cited(change *view.Change, cited []result.Evidence) []result.Evidence {
 	const maxQuoteBytes = 400
 	var found []result.Evidence
 	for _, e := range cited[:min(len(cited), maxEvidence)] {
-		whole, err := j.Change.Resolve(e.File)
+		whole, err := change.Resolve(e.File)
 		if err != nil {
 			continue
 		}

@@ -33,10 +33,33 @@ type Finding struct {
 	Verdict     Verdict    `json:"verdict"`
 	Judgement   string     `json:"judgement,omitempty"` // the judge's reason for the verdict
 	Evidence    []Evidence `json:"evidence"`
-	RaisedBy    []string   `json:"raised_by"`           // checklist items or built-in checks
-	Code        []CodeLine `json:"code,omitempty"`      // the diff around the finding
-	LineHash    string     `json:"line_hash,omitempty"` // GitHub's primaryLocationLineHash of Line
+	RaisedBy    []string   `json:"raised_by"`            // checklist items or built-in checks
+	Code        []CodeLine `json:"code,omitempty"`       // the diff around the finding
+	LineHash    string     `json:"line_hash,omitempty"`  // GitHub's primaryLocationLineHash of Line
+	State       State      `json:"state,omitempty"`      // only in a run that built on an earlier one
+	Mechanical  bool       `json:"mechanical,omitempty"` // a check raised it, as it will in every run while it holds
+	Trail
 }
+
+// A Trail is what a later run needs to know a finding again.
+type Trail struct {
+	Within      string   `json:"within,omitempty"`       // the enclosing declaration
+	Basis       string   `json:"basis,omitempty"`        // a digest of the code that the verdict rests on
+	SecretCheck string   `json:"secret_check,omitempty"` // changes with a secret that is masked in the quote
+	Ranked      bool     `json:"ranked,omitempty"`       // stage 2 has ruled on it
+	DismissedAs string   `json:"dismissed_as,omitempty"` // the dismissal that covers it
+	Unlike      []string `json:"unlike,omitempty"`       // dismissals nearby that are about something else
+}
+
+// State relates a finding to the earlier run.
+type State string
+
+// The states of a finding.
+const (
+	New      State = "new"
+	Open     State = "open"
+	Resolved State = "resolved"
+)
 
 // Placement qualifies a finding's line. The zero value means that the quote stands there.
 type Placement string
@@ -74,6 +97,10 @@ const (
 	ByVerify Remover = "verify" // stage 1 of the judge
 	ByRule   Remover = "rule"   // stage 2 of the judge
 	ByLimit  Remover = "limit"  // --min-severity or --max-findings; the gate still counts it
+
+	ByFix             Remover = "resolved" // an earlier run's finding that no longer holds
+	ByDismissal       Remover = "dismissed"
+	ByBranchDismissal Remover = "dismissed_on_branch" // the gate still counts it
 )
 
 // An Aside is a finding that was taken off the list.

@@ -28,7 +28,11 @@ type Result struct {
 	Head      string    `json:"head"` // commit id; for uncommitted work, the commit under it
 	BaseName  string    `json:"base_name"`
 	HeadName  string    `json:"head_name"`
+	Branch    string    `json:"branch,omitempty"` // what was checked out, for uncommitted work
 	Depth     string    `json:"depth"`
+	Setup     Setup     `json:"setup,omitzero"`      // zero if no model was asked
+	ChangeID  string    `json:"change_id,omitempty"` // the same for the same change and Setup, rebased or not
+	Since     time.Time `json:"since,omitzero"`      // the start of the earlier run that it built on
 	StartedAt time.Time `json:"started_at"`
 	Seconds   float64   `json:"seconds"`
 	Summary   string    `json:"summary"`            // the judge's words; may be empty
@@ -60,6 +64,7 @@ type File struct {
 	Reason  string   `json:"reason"` // may be empty for a reviewed file
 	Added   int      `json:"added"`
 	Removed int      `json:"removed"`
+	Read    []string `json:"read,omitempty"` // digests of the parts that every item read
 }
 
 // FilesWith returns the files that have any of the given coverages, in order.
@@ -73,11 +78,11 @@ func (r *Result) FilesWith(wanted ...Coverage) []File {
 	return files
 }
 
-// Gating returns the findings at or above threshold, those that a display limit moved aside included.
+// Gating returns the findings at or above threshold, with those that a display limit or the branch itself moved aside.
 func (r *Result) Gating(threshold Severity) []Finding {
 	all := slices.Clone(r.Findings)
 	for _, aside := range r.SetAside {
-		if aside.By == ByLimit {
+		if aside.By == ByLimit || aside.By == ByBranchDismissal {
 			all = append(all, aside.Finding)
 		}
 	}

@@ -1,8 +1,10 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -75,15 +77,23 @@ func (c *Change) Related(ctx context.Context, q code.Query, seen *Seen) (string,
 	if err != nil {
 		return "", err
 	}
+	rank := map[string]int{} // a file stands where its best excerpt would
+	for i, excerpt := range slices.Backward(excerpts) {
+		rank[excerpt.Path] = i
+	}
+	slices.SortFunc(excerpts, func(a, b code.Excerpt) int { return cmp.Or(rank[a.Path]-rank[b.Path], a.Start-b.Start) })
 	var b strings.Builder
-	for _, excerpt := range excerpts {
+	for i, excerpt := range excerpts {
+		if i == 0 || excerpt.Path != excerpts[i-1].Path {
+			b.WriteString("## " + Name(excerpt.Path) + "\n")
+		}
 		whole, err := c.Listing(excerpt.Path)
 		if err != nil {
 			return "", err
 		}
 		part := whole.Lines(excerpt.Start, excerpt.End)
 		seen.Add(part)
-		fmt.Fprintf(&b, "## %s (%s)\n%s", Name(excerpt.Path), Name(excerpt.Why), part)
+		fmt.Fprintf(&b, "(%s)\n%s", Name(excerpt.Why), part)
 	}
 	if b.Len() == 0 {
 		return "", nil

@@ -61,10 +61,7 @@ func (l Listing) Locate(quote string, stated int) (Place, bool) {
 			attempts = append(attempts, []string{line})
 		}
 	}
-	folded := make([]string, len(l.Rows))
-	for i, row := range l.Rows {
-		folded[i] = text.OneLine(row.Text)
-	}
+	folded := l.folded()
 	for _, lines := range attempts {
 		if first, last, ok := l.nearest(folded, lines, stated); ok {
 			return l.place(first, last), true

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"reviewer/internal/problem"
+	"reviewer/internal/runs"
+	"reviewer/report"
+)
+
+func (c console) reportCommand() *cli.Command {
+	var dir string
+	var names []string
+	d := &delivery{}
+	return &cli.Command{
+		Name:      "report",
+		Category:  commandsFindings,
+		Usage:     "render a stored run again, with no model",
+		ArgsUsage: "[RUN]",
+		Flags: []cli.Flag{
+			repoFlag("", &dir),
+			listFlag("", "format", "write these `FORMATS`: md, sarif, html, codequality, rdjson, github", &names),
+			textFlag("", "output o", "write into `DIR` (default: the run's folder)", &d.output),
+			switchFlag("", "open", "open the HTML report in a browser", &d.open),
+			switchFlag("", "json", "print the result as JSON", &d.json),
+		},
+		Action: func(ctx *cli.Context) error {
+			if ctx.NArg() > 1 {
+				return problem.New("too many runs", "name one run folder or findings.json")
+			}
+			run, err := c.anyRun(ctx.Context, dir, ctx.Args().First())
+			if err != nil {
+				return err
+			}
+			if err := d.choose(names); err != nil {
+				return err
+			}
+			if len(d.formats) == 0 && d.output == "" {
+				return c.print(run.Result, d.json)
+			}
+			d.keepResult = d.output == ""
+			if d.folder, err = runs.Create("", cmp.Or(d.output, run.Dir)); err != nil {
+				return err
+			}
+			return c.deliver(run.Result, d, nil)
+		},
+	}
+}
+
+// anyRun opens a run for showing it. One that is named by its path needs no repository.
+func (c console) anyRun(ctx context.Context, dir, name string) (*runs.Run, error) {
+	if _, err := os.Stat(name); err == nil {
+		return runs.Read(name)
+	}
+	r, history, err := c.openHistory(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return c.openRun(history, name)
+}
+
+// choose sets the formats by name.
+func (d *delivery) choose(names []string) (err error) {
+	if d.open {
+		names = append([]string{"html"}, names...)
+	}
+	d.formats, err = report.Formats(names)
+	return err
+}

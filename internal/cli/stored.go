@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+
+	"github.com/urfave/cli/v2"
+
+	"reviewer/internal/runs"
+	"reviewer/review/repo"
+	"reviewer/review/result"
+)
+
+// storedRun is the flags of a command that works on an earlier run.
+type storedRun struct{ dir, run string }
+
+func (s *storedRun) flags() []cli.Flag {
+	return []cli.Flag{repoFlag("", &s.dir), textFlag("", "run", "the run called `NAME`, or at that path (default: the latest)", &s.run)}
+}
+
+// openHistory opens the repository that the -C flag means. The caller closes it.
+func (c console) openHistory(ctx context.Context, dir string) (*repo.Repo, *runs.History, error) {
+	r, err := repo.Open(ctx, c.repoDir(dir))
+	if err != nil {
+		return nil, nil, err
+	}
+	history, err := runs.OpenHistory(ctx, r)
+	if err != nil {
+		r.Close()
+		return nil, nil, err
+	}
+	return r, history, nil
+}
+
+// openRun opens the named run, else the one where reviews are set to write, else the latest.
+func (c console) openRun(history *runs.History, name string) (*runs.Run, error) {
+	return history.Open(cmp.Or(name, c.getenv("REVIEWER_OUTPUT")))
+}
+
+// earlierRun reads what --since names. Where there is nothing to build on, it notes why in the change.
+func earlierRun(ctx context.Context, p *prepared) (*result.Result, error) {
+	history, err := runs.OpenHistory(ctx, p.repo)
+	if err != nil {
+		return nil, err
+	}
+	change, path := p.change, p.flags.since
+	ofThisBranch := func(run *runs.Run) bool {
+		return run.HeadName == change.HeadName && run.Branch == change.Branch && run.Status != result.ChecksOnly
+	}
+	if path == "last" {
+		path = p.flags.output
+	}
+	run, err := history.Read(path)
+	if p.flags.since == "last" && (err != nil || !ofThisBranch(run)) {
+		run, err = history.Latest(ofThisBranch)
+	}
+	switch {
+	case err == nil:
+		return run.Result, nil
+	case errors.Is(err, fs.ErrNotExist):
+		change.Notes = append(change.Notes, "--since found no earlier run, so this is the first")
+	case errors.Is(err, runs.ErrTracked):
+		change.Notes = append(change.Notes, "everything is reviewed afresh: "+err.Error())
+	default:
+		return nil, err
+	}
+	return nil, nil
+}

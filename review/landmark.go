@@ -1,0 +1,124 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"slices"
+
+	"reviewer/internal/text"
+	"reviewer/review/code"
+	"reviewer/review/judge"
+	"reviewer/review/result"
+	"reviewer/review/view"
+)
+
+// relocate finds the code of a finding from another run, in the file that it names or, if the code has moved, in one
+// of others.
+func relocate(change *view.Change, f result.Finding, others []string) (view.Place, bool) {
+	if place, ok := locateIn(change, f, f.File); ok {
+		return place, true
+	}
+	fileIsGone := !exists(change, f.File)
+	if !fileIsGone && f.Within == "" {
+		return view.Place{}, false
+	}
+	for _, path := range others {
+		if place, ok := locateIn(change, f, path); ok && (fileIsGone || change.Within(path, place.Line) == f.Within) {
+			return place, true
+		}
+	}
+	return view.Place{}, false
+}
+
+func exists(change *view.Change, path string) bool {
+	_, err := change.Head.File(path)
+	return err == nil
+}
+
+// locateIn picks the nearest place with the finding's quote. An equal line in another function is other code.
+func locateIn(change *view.Change, f result.Finding, path string) (view.Place, bool) {
+	whole, err := change.Listing(path)
+	if err != nil {
+		return view.Place{}, false
+	}
+	places := whole.Occurrences(f.Quote, f.Placement == result.OldSide)
+	if _, stillDeclared := declaration(change, path, f.Within); stillDeclared {
+		places = slices.DeleteFunc(places, func(p view.Place) bool { return change.Within(path, p.Line) != f.Within })
+	}
+	if len(places) == 0 {
+		return view.Place{}, false
+	}
+	distance := func(p view.Place) int { return max(p.Line-f.Line, f.Line-p.Line) }
+	return slices.MinFunc(places, func(a, b view.Place) int { return distance(a) - distance(b) }), true
+}
+
+func declaration(change *view.Change, path, name string) (code.Symbol, bool) {
+	if file, err := change.Head.File(path); err == nil {
+		for _, symbol := range file.Outline() {
+			if symbol.Name == name {
+				return symbol, true
+			}
+		}
+	}
+	return code.Symbol{}, false
+}
+
+// moveTo puts a claim at the place where its code stands now, with its extent and its evidence.
+func moveTo(claim *judge.Claim, change *view.Change, place view.Place) {
+	from, shift := claim.File, place.Line-claim.Line
+	extent := claim.EndLine - claim.Line
+	claim.Settle(place)
+	whole, _ := change.Listing(place.Path) // it was placed there
+	claim.EndLine = max(claim.EndLine, min(claim.Line+extent, whole.LastLine()))
+	claim.Evidence = slices.Clone(claim.Evidence)
+	for i, e := range claim.Evidence {
+		if e.File == from {
+			claim.Evidence[i].File, claim.Evidence[i].Line = place.Path, e.Line+shift
+		}
+	}
+	claim.Evidence = judge.Cited(change, claim.Evidence)
+}
+
+// basisOf digests the code that a verdict rests on: the function around the claim, and around each line of evidence.
+func basisOf(change *view.Change, claim *judge.Claim) string {
+	const margin = 2 // outside functions
+	var parts []string
+	for _, e := range append([]result.Evidence{{File: claim.File, Line: claim.Line}}, claim.Evidence...) {
+		whole, err := change.Listing(e.File)
+		if err != nil || e.OldSide {
+			parts = append(parts, e.Quote)
+			continue
+		}
+		file, _ := change.Head.File(e.File) // nil for a deleted file
+		around, ok := functionAt(file, e.Line)
+		if !ok {
+			around = code.Symbol{Start: e.Line - margin, End: e.Line + margin}
+		}
+		for _, row := range whole.Rows[whole.IndexOf(around.Start):whole.IndexOf(around.End+1)] {
+			parts = append(parts, string(row.Mark)+row.Text)
+		}
+	}
+	return digestOf(parts...)
+}
+
+// secretCheck tells apart quotes that look the same because their secrets are masked. It is too short to give one away.
+func secretCheck(change *view.Change, place view.Place) string {
+	file, err := change.Head.File(place.Path)
+	if err != nil || place.OldLine > 0 || place.EndLine > len(file.Raw()) {
+		return ""
+	}
+	raw := file.Raw()[place.Line-1 : place.EndLine]
+	if slices.Equal(raw, file.Lines()[place.Line-1:place.EndLine]) {
+		return ""
+	}
+	return fmt.Sprintf("%04x", crc32.ChecksumIEEE([]byte(text.OneLine(fmt.Sprint(raw))))&0xffff)
+}
+
+// landmark records what a later run needs to know a claim's code again.
+func landmark(claim *judge.Claim, change *view.Change) {
+	if claim.Place.Path != "" {
+		claim.Within, claim.SecretCheck = change.Within(claim.File, claim.Line), secretCheck(change, claim.Place)
+		claim.Basis = cmp.Or(claim.Basis, basisOf(change, claim))
+	}
+}

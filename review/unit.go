@@ -1,0 +1,139 @@
+package review
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"reviewer/review/code"
+	"reviewer/review/view"
+)
+
+// A unit is what a later run need not read again while it stays the same: a function with changes in it, or a run of
+// changed rows outside functions.
+type unit struct {
+	from, to int    // rows of the file's whole listing
+	digest   string // of its rows alone, so that it outlasts moved lines, a rebase and a rename
+	loose    bool   // it is no function
+	known    bool   // an earlier run read it
+	missed   bool   // an item did not read all of it
+}
+
+func digestOf(parts ...string) string {
+	hash := sha256.New()
+	for _, part := range parts {
+		fmt.Fprintf(hash, "%d:%s", len(part), part)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
+}
+
+// unitsOf splits a file's change into units. salt is whatever else decides how the file is read.
+func unitsOf(whole view.Listing, d *code.Diff, salt string) []unit {
+	var units []unit
+	for at := 0; at < len(whole.Rows); at++ {
+		if !whole.Rows[at].Changed() {
+			continue
+		}
+		u := unit{from: at, to: at + 1}
+		if function, ok := functionAt(d.After, whole.Rows[at].At); ok {
+			u.from, u.to = min(at, whole.IndexOf(function.Start)), max(u.to, whole.IndexOf(function.End+1))
+			if last := len(units) - 1; last >= 0 && units[last].loose {
+				if u.takeHeading(&units[last], whole.Rows); units[last].from == units[last].to {
+					units = units[:last]
+				}
+			}
+		} else {
+			u.loose = true
+			for u.to < len(whole.Rows) && whole.Rows[u.to].Changed() && !inFunction(d.After, whole.Rows[u.to].At) {
+				u.to++
+			}
+		}
+		units, at = append(units, u), u.to-1
+	}
+	for i, u := range units {
+		parts := []string{salt}
+		for _, row := range whole.Rows[u.from:u.to] {
+			if len(parts) > 1 || !isBlank(row) {
+				parts = append(parts, string(row.Mark)+row.Text)
+			}
+		}
+		units[i].digest = digestOf(parts...)
+	}
+	return units
+}
+
+// takeHeading moves the comments, annotations and blank lines above a function from the loose rows into its unit.
+func (u *unit) takeHeading(loose *unit, rows []view.Row) {
+	for _, blank := range []bool{false, true} {
+		for loose.to == u.from && loose.to > loose.from && isBlank(rows[u.from-1]) == blank {
+			loose.to, u.from = loose.to-1, u.from-1
+		}
+	}
+}
+
+func isBlank(row view.Row) bool { return strings.TrimSpace(row.Text) == "" }
+
+func functionAt(file *code.File, line int) (code.Symbol, bool) {
+	if file == nil {
+		return code.Symbol{}, false
+	}
+	symbol, ok := file.Enclosing(line)
+	return symbol, ok && symbol.Kind == code.Function
+}
+
+func inFunction(file *code.File, line int) bool {
+	_, ok := functionAt(file, line)
+	return ok
+}
+
+// recall marks the units that an earlier run read. A unit that now stands more often than it did is read again.
+func (f *file) recall(read []string) {
+	surplus := map[string]int{}
+	for _, u := range f.units {
+		surplus[u.digest]++
+	}
+	for _, digest := range read {
+		surplus[digest]--
+	}
+	for i, u := range f.units {
+		f.units[i].known = surplus[u.digest] <= 0
+	}
+}
+
+func (f *file) hasNews() bool {
+	return slices.ContainsFunc(f.units, func(u unit) bool { return !u.known })
+}
+
+func (f *file) hasKnown() bool {
+	return slices.ContainsFunc(f.units, func(u unit) bool { return u.known })
+}
+
+// news returns the rows that a model has yet to read, with the unchanged ones beside them.
+func (f *file) news(rows []view.Row) []view.Row {
+	const margin = 3
+	if !f.hasKnown() {
+		return rows
+	}
+	wanted := map[int]bool{} // by row; false for a row that is wanted only as context
+	for _, u := range f.units {
+		for i := u.from - margin; i < u.to+margin && !u.known; i++ {
+			wanted[i] = wanted[i] || u.from <= i && i < u.to
+		}
+	}
+	return slices.DeleteFunc(rows, func(row view.Row) bool {
+		inside, near := wanted[row.Index]
+		return !inside && (!near || row.Changed())
+	})
+}
+
+// read returns the digests of the units that every item has read, in this run or an earlier one.
+func (f *file) read() []string {
+	var digests []string
+	for _, u := range f.units {
+		if u.known || f.passes > 0 && !u.missed {
+			digests = append(digests, u.digest)
+		}
+	}
+	return digests
+}
