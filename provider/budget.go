@@ -17,7 +17,7 @@ const (
 	reminderRoom  = 200     // short results and a reminder to finish
 	lookUpTokens  = 1000    // the least that makes another round of look-ups worthwhile
 	maxAllowance  = 32_000  // for the tool results of one turn
-	plentyOfSpace = 1 << 30 // stands for no limit
+	plentyOfSpace = 1 << 28 // stands for no limit
 )
 
 // An amount is counted against both kinds of budget.
@@ -96,10 +96,14 @@ func newBudget(limits Limits) *budget { return &budget{limits: limits} }
 
 func (b *budget) unlimited() bool { return b.limits.BudgetTokens <= 0 && b.limits.BudgetUSD <= 0 }
 
-// free returns what is left for a once the others have what part says, and their earmarks.
+func (b *budget) total() amount {
+	const noLimit = 1e18
+	return amount{cmp.Or(float64(max(0, b.limits.BudgetTokens)), noLimit), cmp.Or(max(0, b.limits.BudgetUSD), noLimit)}
+}
+
+// free returns what is left for a once each of the others has its part.
 func (b *budget) free(a *account, part func(*account) amount) amount {
-	total := amount{cmp.Or(float64(max(0, b.limits.BudgetTokens)), 1e18), cmp.Or(max(0, b.limits.BudgetUSD), 1e18)}
-	used, judged := b.spent, b.judged
+	total, used, judged := b.total(), b.spent, b.judged
 	for _, other := range b.open {
 		if other == a {
 			continue

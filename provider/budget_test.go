@@ -180,6 +180,13 @@ func TestTheBudgetGoesByPriority(t *testing.T) {
 	equal(t, began, [3]bool{true, false, false})
 }
 
+func TestASmallBudgetLowersTheRoom(t *testing.T) {
+	route := serve(t).route()
+	for budget, want := range map[int]int{1000: minBudgetedRoom, 40_000: 30_000, 10_000_000: Endpoint{}.Room()} {
+		equal(t, modelOf(t, Limits{BudgetTokens: budget}, route).Room(t.Context()), want)
+	}
+}
+
 func TestABudgetInDollarsNeedsPrices(t *testing.T) {
 	_, err := NewPool(Limits{BudgetUSD: 1}).Model(serve(t).route())
 	holds(t, problem.Hint(err), "prices")

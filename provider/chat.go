@@ -13,7 +13,7 @@ func (x *exchange) openChat(ctx context.Context, api *openai.Client) (events, er
 	if r.completionCap {
 		body.MaxCompletionTokens = r.outputCap
 	} else {
-		body.MaxTokens = r.outputCap
+		body.MaxTokens = r.outputCap //nolint:staticcheck // most servers other than OpenAI know no other name
 	}
 	if r.streamUsage {
 		body.StreamOptions = &openai.StreamOptions{IncludeUsage: true}

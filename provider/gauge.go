@@ -34,6 +34,7 @@ type size struct {
 	pieces int // see countPieces
 	// least is a count of tokens that the messages cannot be under, if they were all read.
 	least int
+	told  int // the bytes of those messages
 	// counted is what the server said of the part that it has seen.
 	counted struct{ tokens, bytes, pieces int }
 }
@@ -45,7 +46,7 @@ func (s *size) add(text string, alwaysRead bool) {
 	pieces := countPieces(text)
 	s.bytes, s.pieces = s.bytes+len(text), s.pieces+pieces
 	if alwaysRead {
-		s.least += min(len(text)/6, pieces*2/5)
+		s.least, s.told = s.least+min(len(text)/6, pieces*2/5), s.told+len(text)
 	}
 }
 

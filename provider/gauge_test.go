@@ -161,6 +161,22 @@ func TestAPromptThatStopsGrowingIsAnOverflow(t *testing.T) {
 	equal(t, errors.Is(err, ErrOverflow), true)
 }
 
+func TestOllamaDroppingTheTaskForAResultIsAnOverflow(t *testing.T) {
+	for second, dropped := range map[int]bool{2700: true, 3500: false} {
+		counting := func(tokens int) answer {
+			return streamed(deltaOf(readCall), ending("stop"), counts(tokens, 9), "[DONE]")
+		}
+		s := serve(t, counting(1500), counting(second))
+		s.page("/api/ps", `{"models":[{"name":"m","context_length":4096}]}`)
+		talk := s.model(t).Converse(taskOf(3800))
+		reply, _ := talk.Next(t.Context())
+		talk.Answer(reply.Calls[0], taskOf(6000).Text)
+		_, err := talk.Next(t.Context())
+		equal(t, errors.Is(err, ErrOverflow), dropped)
+		talk.Close()
+	}
+}
+
 func TestAFixedCountIsNotTruncation(t *testing.T) {
 	s := serve(t, streamed(deltaOf(callOf("c", "submit", oneFinding)), ending("stop"), counts(100, 9), "[DONE]"))
 	m := s.model(t)
@@ -169,7 +185,7 @@ func TestAFixedCountIsNotTruncation(t *testing.T) {
 }
 
 func TestDenseTextIsEstimatedHigher(t *testing.T) {
-	for text, least := range map[string]float64{"9f86d081884c7d659a2feaa0c55ad015": 0.7, "注释写得很清楚": 0.9, "aGVsbG8gV29ybGQhIQ==": 0.6, "return the value ": 0.22} {
+	for text, least := range map[string]float64{"9f86d081884c7d659a2feaa0c55ad015": 0.7, "注释写得很清楚": 0.9, "aGVsbG8gV29ybGQhIQ==": 0.6, "return the value.": 0.22} {
 		text = strings.Repeat(text, 20)
 		if got := float64(countPieces(text)) / float64(len(text)); got < least {
 			t.Errorf("%.32s: %.2f pieces for a byte", text, got)

@@ -13,7 +13,11 @@ import (
 	"reviewer/internal/problem"
 )
 
-const defaultConcurrency = 16
+const (
+	defaultConcurrency = 16
+	// minBudgetedRoom, in bytes, keeps a prompt from being all instructions.
+	minBudgetedRoom = 18_000
+)
 
 // The failures that a caller can act on. Test for them with errors.Is.
 var (
@@ -129,9 +133,12 @@ func (m *Model) Name() string { return m.legs[0].model }
 func (m *Model) Window(ctx context.Context) int { return m.current(ctx).gauge.read().window }
 
 // Room returns how many bytes a first prompt may have, leaving space for look-ups and the answer.
+// A small budget lowers it too, or one shard could be more than the whole run can pay for.
 func (m *Model) Room(ctx context.Context) int {
 	l := m.current(ctx)
-	return l.gauge.read().firstRoom(l.MaxOutputTokens)
+	metrics := l.gauge.read()
+	affordable := metrics.bytes(m.pool.budget.total().times(0.25).buys(l.Prices[l.model].Input))
+	return min(metrics.firstRoom(l.MaxOutputTokens), max(minBudgetedRoom, affordable))
 }
 
 // current returns the line that a new conversation would use.

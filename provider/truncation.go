@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/bits"
+	"strings"
 )
 
 // checkRead returns an overflow if the server dropped part of the prompt without a word, as Ollama does.
@@ -25,7 +26,7 @@ func (c *Conversation) checkRead(ctx context.Context, l leg, x *exchange, sent s
 	shrank := c.turns[len(c.turns)-1].role == "tool" && read <= c.counted.prompt
 	atLimit := m.server == ollama && m.sure && read >= m.window-1 ||
 		read >= 2048 && bits.OnesCount(uint(read)) == 1 && EstimateTokens(sent.bytes) > read*11/10
-	if !atLimit && !shrank && read >= sent.least {
+	if !atLimit && !shrank && !c.lostTask(m, sent, read) && read >= sent.least {
 		return nil
 	}
 	if m.server != ollama && !atLimit {
@@ -44,6 +45,19 @@ func (c *Conversation) checkRead(ctx context.Context, l leg, x *exchange, sent s
 	}
 	l.gauge.overflowed(f, sent.bytes, 0)
 	return f
+}
+
+// lostTask reports whether Ollama dropped the task to make room for tool results, so that the count still grew:
+// the task would not have fitted beside what was read, and the count is nearer to a prompt without it than with it.
+func (c *Conversation) lostTask(m metrics, sent size, read int) bool {
+	before := c.counted
+	if m.server != ollama || before.prompt == 0 {
+		return false
+	}
+	density := float64(before.prompt) / float64(before.of.bytes)
+	task := int(density * float64(len(strings.Join(c.task.Shared, ""))+len(c.task.Text)))
+	whole := before.prompt + int(density*float64(sent.told-before.of.told))
+	return read < whole-task/2 && (!m.sure || read+task > m.window*9/10)
 }
 
 // countsTokens tells a server that truncates from one that reports a fixed number, by whether a prompt of a few words
