@@ -69,14 +69,15 @@ func trialTask(padding int) Task {
 	for i := range padding {
 		fmt.Fprintf(&system, "%d. This line only makes the prompt longer.\n", i+1)
 	}
-	tool := func(name, description, field string) Tool {
-		return Tool{Name: name, Description: description, Parameters: Schema{
-			Type: "object", Properties: []Property{{field, Schema{Type: "string"}}}, Required: []string{field},
-		}}
-	}
+	// The tools have the shape of a review's: a list of objects is what breaks some servers' parsers.
+	text := Schema{Type: "string"}
+	findings := Schema{Type: "array", Items: &Schema{Type: "object", Properties: []Property{{"title", text}}}}
 	return Task{
-		System: system.String(), Text: "Call read_file with the path note.txt. Then pass the word that it holds to submit_word.",
-		Tools: []Tool{tool("read_file", "Read a file.", "path"), tool("submit_word", "Give the word, and finish.", "word")},
+		System: system.String(), Text: "Call read_file with the path note.txt. Then finish by calling submit_findings, with one finding whose title is the word in that file.",
+		Tools: []Tool{
+			{Name: "read_file", Description: "Read a file.", Parameters: Schema{Type: "object", Properties: []Property{{"path", text}}, Required: []string{"path"}}},
+			{Name: "submit_findings", Description: "Report, and finish.", Parameters: Schema{Type: "object", Properties: []Property{{"findings", findings}}}},
+		},
 	}
 }
 

@@ -12,7 +12,7 @@ const modelList = `{"data":[{"id":"zeta"},{"id":"qwen3-coder"},{"id":"m","max_mo
 func sound(w http.ResponseWriter, p post) {
 	call := readCall
 	if p.has(trialWord) {
-		call = callOf("c", "submit_word", `{"word":"`+trialWord+`"}`)
+		call = callOf("c", "submit_findings", `{"findings":[{"title":"`+trialWord+`"}]}`)
 	}
 	usage := fmt.Sprintf(`{"usage":{"prompt_tokens":%d,"completion_tokens":9,"prompt_tokens_details":{"cached_tokens":1024}}}`, len(p.raw)/4)
 	streamed(deltaOf(call), ending("tool_calls"), usage, "[DONE]")(w, p)
