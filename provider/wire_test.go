@@ -102,7 +102,8 @@ func TestWireToolCallsGoBothWays(t *testing.T) {
 		if second := both.PromptTokens - first.PromptTokens; first.PromptTokens < 1000 || second < first.PromptTokens+480 {
 			t.Errorf("the prompts counted %d and %d tokens", first.PromptTokens, second)
 		}
-		if both.Requests != 2 || both.Retries != 0 || both.OutputTokens == 0 {
+		// llama.cpp closes the connection after a stream without saying so, which can cost the next request a retry.
+		if both.Requests-both.Retries != 2 || both.Retries > 1 || both.OutputTokens == 0 {
 			t.Errorf("spent %+v", both)
 		}
 		if cached := both.CachedTokens; s == wireLlamaCpp && (cached == nil || *cached < 1000) {
