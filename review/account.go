@@ -97,7 +97,7 @@ func newAccount(ctx context.Context, change *repo.Change, opts Options) (*accoun
 // classify fills in what reading a file has shown, and returns its status if that is already settled.
 func (f *file) classify(d *code.Diff, err error, rules *repo.Snapshot, depth checklist.Depth) (result.Coverage, string) {
 	switch {
-	case errors.Is(err, code.ErrBinary) && !code.IsSource(f.Path):
+	case errors.Is(err, code.ErrBinary):
 		return result.Skipped, "binary"
 	case errors.Is(err, repo.ErrTooLarge) && !code.IsSource(f.Path):
 		return result.Skipped, fmt.Sprintf("data: over %d MB", repo.MaxFileBytes>>20)

@@ -50,7 +50,7 @@ type finder struct {
 func (r *run) find(ctx context.Context, s *shard, rank int) []*judge.Claim {
 	items, shardCached := s.items(r.Items), newGate()
 	prefilled := shardCached.open
-	read, err := r.prepare(ctx, s)
+	read, err := r.prepare(ctx, s, r.roomForCode(ctx))
 	if rank == 0 {
 		prefilled = func() { shardCached.open(); r.briefingCached.open() }
 	} else if r.briefing.bytes() > len(read.text)/worthWaiting {
@@ -78,13 +78,6 @@ func (r *run) find(ctx context.Context, s *shard, rank int) []*judge.Claim {
 }
 
 func (r *run) roomForCode(ctx context.Context) int { return r.briefing.roomForCode(r.Finder.Room(ctx)) }
-
-func (r *run) prepare(ctx context.Context, s *shard) (reading, error) {
-	if err := ctx.Err(); err != nil {
-		return reading{}, err
-	}
-	return prepare(ctx, r.account.view, s, r.roomForCode(ctx))
-}
 
 // read runs one finder. If the shard overflows the model's window, it is read in smaller parts.
 func (r *run) read(ctx context.Context, read reading, f finder) []*judge.Claim {
@@ -123,7 +116,7 @@ func (r *run) readInParts(ctx context.Context, read reading, f finder) (claims [
 	}
 	room = min(room, max(minRoomForCode, len(read.text)*2/3))
 	for _, part := range pack(read.kind, read.pieces, read.size.changed, room) {
-		if smaller, err := prepare(ctx, r.account.view, part, room); err != nil {
+		if smaller, err := r.prepare(ctx, part, room); err != nil {
 			r.recordReading(ctx, part, f.item, err)
 		} else {
 			claims = append(claims, r.read(ctx, smaller, f)...)

@@ -57,10 +57,15 @@ func (s *shard) items(all []checklist.Item) []checklist.Item {
 }
 
 // relatedBytes is the shard's allowance for evidence, given the room for code. Even a one-line change gets half
-// of what a full shard does, since it can reach as far as a long one.
-func (s *shard) relatedBytes(room int) int {
+// of what a full shard does, since it can reach as far as a long one. Where several agents read the shard, all but
+// one get the evidence from the cache, which pays for more of it.
+func (s *shard) relatedBytes(items []checklist.Item, room int) int {
 	t := treatments[s.kind]
-	return min(t.related*(s.full+min(s.size.changed, s.full))/2/t.limit.changed, room-s.size.bytes)
+	allowance := t.related * (s.full + min(s.size.changed, s.full)) / 2 / t.limit.changed
+	if s.kind == product && len(s.items(items)) > 1 {
+		allowance += t.related
+	}
+	return min(allowance, room-s.size.bytes)
 }
 
 // plan forms the shards of the files that wait, riskiest first. room is the bytes that a prompt has for code.

@@ -74,7 +74,7 @@ func Preview(ctx context.Context, change *repo.Change, opts Options, room int) (
 	for _, s := range plan(a, opts, room) {
 		shard := ShardPlan{
 			ChangedLines: s.size.changed, Items: checklist.IDs(s.items(opts.Items)),
-			PromptTokens: provider.EstimateTokens(b.bytes() + s.size.bytes + max(0, s.relatedBytes(room))),
+			PromptTokens: provider.EstimateTokens(b.bytes() + s.size.bytes + max(0, s.relatedBytes(opts.Items, room))),
 		}
 		for _, piece := range s.pieces {
 			shard.Files = append(shard.Files, piece.Path)

@@ -82,8 +82,11 @@ type reading struct {
 	seen *view.Seen
 }
 
-func prepare(ctx context.Context, change *view.Change, s *shard, room int) (reading, error) {
-	seen, query := &view.Seen{}, code.Query{Bytes: s.relatedBytes(room)}
+func (r *run) prepare(ctx context.Context, s *shard, room int) (reading, error) {
+	if err := ctx.Err(); err != nil {
+		return reading{}, err
+	}
+	change, seen, query := r.account.view, &view.Seen{}, code.Query{Bytes: s.relatedBytes(r.Items, room)}
 	var b strings.Builder
 	for _, p := range s.pieces {
 		seen.Add(p.Listing)

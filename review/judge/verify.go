@@ -105,6 +105,9 @@ func (j *Judge) evidenceFor(ctx context.Context, claims []*Claim, reach view.Rea
 		query.Spans = nil // the file is gone
 	}
 	related, err := j.Change.Related(ctx, query, seen)
+	if allowance > 0 {
+		around = j.Change.WithRemoved(around, query.Names)
+	}
 	return "<code>\n" + j.Change.Heading(around.Path) + around.String() + "</code>\n" + related, err
 }
 

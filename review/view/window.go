@@ -76,6 +76,29 @@ func (c *Change) Around(p Place, reach Reach) Listing {
 	return part
 }
 
+// WithRemoved adds to part what the change removed from the declarations of names in the same file.
+func (c *Change) WithRemoved(part Listing, names []string) Listing {
+	const maxRows = 40
+	d := c.diffs[part.Path]
+	if d == nil || d.Before == nil {
+		return part
+	}
+	named := slices.DeleteFunc(slices.Clone(d.Before.Outline()), func(s code.Symbol) bool {
+		return s.Kind == code.Type || !slices.Contains(names, s.Name)
+	})
+	whole, _ := c.Listing(part.Path) // a changed file's listing cannot fail
+	limit := len(part.Rows) + maxRows
+	for _, row := range whole.Rows {
+		holds := func(s code.Symbol) bool { return s.Start <= row.Line && row.Line <= s.End }
+		if row.Mark == Removed && len(part.Rows) < limit && slices.ContainsFunc(named, holds) {
+			part.Rows = append(part.Rows, row.AsContext())
+		}
+	}
+	slices.SortStableFunc(part.Rows, func(a, b Row) int { return a.Index - b.Index })
+	part.Rows = slices.CompactFunc(part.Rows, func(a, b Row) bool { return a.Index == b.Index })
+	return part
+}
+
 // around returns the lines to show for one line of file, which is nil when the file was deleted.
 func (r Reach) around(file *code.File, line int) []code.Span {
 	if file == nil {
