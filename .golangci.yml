@@ -58,10 +58,10 @@ linters:
             - pkg: reviewer/internal/cli
               desc: only main imports the command line
         testkit:
-          files: ["$all", "!$test", "!${config-path}/internal/testkit/**"]
+          files: ["$all", "!$test", "!${config-path}/internal/testkit/**", "!${config-path}/internal/bench/**"]
           deny:
             - pkg: reviewer/internal/testkit
-              desc: only tests import the test kit
+              desc: only tests and benchmarks import the test kit
     nolintlint:
       require-explanation: true
       require-specific: true
