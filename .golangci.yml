@@ -53,10 +53,10 @@ linters:
             - reviewer/review/
           deny: *ours
         cli:
-          files: ["$all", "!${config-path}/*.go", "!${config-path}/internal/cli/*_test.go"]
+          files: ["$all", "!${config-path}/*.go", "!${config-path}/internal/cli/*_test.go", "!${config-path}/internal/bench/*_test.go"]
           deny:
             - pkg: reviewer/internal/cli
-              desc: only main imports the command line
+              desc: only main, and tests that stand in for it, import the command line
         testkit:
           files: ["$all", "!$test", "!${config-path}/internal/testkit/**", "!${config-path}/internal/bench/**"]
           deny:
