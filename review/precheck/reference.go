@@ -61,16 +61,22 @@ func formsOf(file string) []form {
 	return nil
 }
 
-// references yields, for each reference in a file, its line and the paths that it may mean.
-func references(file *code.File) iter.Seq2[int, []string] {
-	return func(yield func(int, []string) bool) {
+// A reference is a name on a line, and the paths that it may mean.
+type reference struct {
+	line  int
+	name  string
+	paths []string
+}
+
+func references(file *code.File) iter.Seq[reference] {
+	return func(yield func(reference) bool) {
 		if toleratesFailedImports(file) {
 			return
 		}
 		for _, f := range formsOf(file.Path) {
 			for i, line := range file.Raw() {
 				for _, name := range captures(f.pattern(), line) {
-					if !yield(i+1, f.resolve(file.Path, name)) {
+					if !yield(reference{i + 1, name, f.resolve(file.Path, name)}) {
 						return
 					}
 				}
@@ -125,6 +131,9 @@ func pythonPaths(from, name string) []string {
 		}
 	}
 	var paths []string
+	if !strings.Contains(name, ".") {
+		paths = []string{anywhere(name + ".py")} // sys.path may hold any folder
+	}
 	for _, root := range roots {
 		base := path.Join(root, strings.ReplaceAll(module, ".", "/"))
 		paths = append(paths, base+".py", base+"/__init__.py", base+".pyx", base)

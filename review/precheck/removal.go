@@ -19,8 +19,9 @@ type removal struct {
 }
 
 var (
-	packageLine = lazyPattern(`^package ([\w.]+)`)
-	macroTest   = lazyPattern(`^\s*#\s*(?:if|elif|undef)`) // which is valid for a macro that is not defined
+	scriptKeyword = lazyPattern(`^[\w\s]*\b(?:function|const|let|var|class|interface|type|enum)\b`)
+	packageLine   = lazyPattern(`^package ([\w.]+)`)
+	macroTest     = lazyPattern(`^\s*#\s*(?:if|elif|undef)`) // which is valid for a macro that is not defined
 )
 
 func packageOf(file *code.File) string {
@@ -61,7 +62,7 @@ func removals(d *code.Diff) []removal {
 			outer = r.Symbol
 		}
 		local := r.member && outer.Kind != code.Type
-		r.member = r.member || r.extendsType()
+		r.member = r.member || r.isDetachedMember()
 		if !local && !kept[r.Name] && r.isTraceable() {
 			kept[r.Name], found = true, append(found, r)
 		}
@@ -69,10 +70,17 @@ func removals(d *code.Diff) []removal {
 	return found
 }
 
-// extendsType reports whether a declaration outside any type is a Go method or stands in a Swift extension.
-func (r removal) extendsType() bool {
+// isDetachedMember reports whether a declaration outside any type is a member all the same: a Go method, part of a
+// Swift extension, or a method of a JavaScript object.
+func (r removal) isDetachedMember() bool {
 	line := r.declaration()
-	return strings.HasPrefix(line, "func (") || hasExtension(r.diff.Old.Path, ".swift") && strings.TrimLeft(line, " \t") != line
+	switch {
+	case r.scope.extensions == scriptExtensions:
+		return !scriptKeyword().MatchString(line)
+	case hasExtension(r.diff.Old.Path, ".swift"):
+		return strings.TrimLeft(line, " \t") != line
+	}
+	return strings.HasPrefix(line, "func (")
 }
 
 // isHeader reports whether a file is a C header. One that is deleted whole often comes from a dependency afterwards.
@@ -127,7 +135,9 @@ func (r removal) visibleIn(file *code.File) bool {
 // package declares is out of sight until it is imported, unless it is inherited.
 func (r removal) replacedBy(file *code.File) bool {
 	inheritable := r.member || r.isJVM() && file.Path != r.diff.Path
-	return inheritable || r.visibleIn(file)
+	// Rust's paths are matched by their last module alone.
+	namesake := hasExtension(file.Path, ".rs") && referenceWord(file.Path) == referenceWord(r.diff.Old.Path)
+	return inheritable || namesake || r.visibleIn(file)
 }
 
 // meant returns those of a file's lines that would mean the removed declaration if nothing else had its name.
@@ -136,10 +146,13 @@ func (r removal) meant(head *code.Tree, file *code.File, lines []int) []int {
 	switch {
 	case r.visibleIn(file):
 		return keep(file, lines, r.Name, func(before, after string) bool {
-			if r.isGo() && !r.member && r.Kind != code.Value { // a word before a dot may be a package
+			if r.member {
+				return isQualified(before) || strings.HasPrefix(after, "(")
+			}
+			if r.isGo() && r.Kind != code.Value { // a word before a dot may be a package
 				return !isQualified(before) && before != "package " && !strings.HasPrefix(after, ".")
 			}
-			return r.member || !isQualified(before) && isCompound(r.Name) && !macroTest().MatchString(before)
+			return !isQualified(before) && isCompound(r.Name) && !macroTest().MatchString(before)
 		})
 	case r.member || r.scope.imported == nil:
 		return nil

@@ -43,10 +43,11 @@ func removedFiles(ctx context.Context, in Input) ([]result.Finding, error) {
 		if err != nil {
 			continue // it has no text
 		}
-		for line, candidates := range references(file) {
-			i := slices.IndexFunc(candidates, func(c string) bool { return gone[c].Path != "" })
-			if i >= 0 && !slices.ContainsFunc(candidates, func(c string) bool { return present[c] }) {
-				stale[candidates[i]] = append(stale[candidates[i]], cite(file, line))
+		for ref := range references(file) {
+			i := slices.IndexFunc(ref.paths, func(p string) bool { return gone[p].Path != "" })
+			if i >= 0 && !slices.ContainsFunc(ref.paths, func(p string) bool { return present[p] }) &&
+				!mayBeInstalled(ref.name, ref.paths[i], present) {
+				stale[ref.paths[i]] = append(stale[ref.paths[i]], cite(file, ref.line))
 			}
 		}
 	}
@@ -57,6 +58,17 @@ func removedFiles(ctx context.Context, in Input) ([]result.Finding, error) {
 		}
 	}
 	return findings, nil
+}
+
+// mayBeInstalled reports whether an absolute Python import meant a file of a package that is gone whole. Such a
+// package has usually become a dependency, or moved under another root.
+func mayBeInstalled(module, file string, present map[string]bool) bool {
+	if extension(file) != ".py" || strings.HasPrefix(module, ".") {
+		return false
+	}
+	top, _, _ := strings.Cut(module, ".")
+	root, _, inPackage := strings.Cut("/"+file, "/"+top+"/")
+	return inPackage && !present[path.Join(".", root, top, "__init__.py")]
 }
 
 func staleFileFinding(f repo.FileChange, lines []result.Evidence) result.Finding {

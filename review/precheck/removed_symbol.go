@@ -96,7 +96,8 @@ func (r removal) danglingUses(ctx context.Context, in Input, holders []string, d
 			continue
 		}
 		own := declared.has(file, r.Name)
-		if own && r.replacedBy(file) {
+		// Macros hide declarations from an outline, so any mention in a header may be a source's replacement.
+		if own && r.replacedBy(file) || isHeader(name) && !isHeader(r.diff.Old.Path) {
 			return nil, nil
 		}
 		if !own && !isFixture(name) && !isForeign(name) && len(r.meant(in.Head, file, linesOf(file))) > 0 {

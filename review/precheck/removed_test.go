@@ -60,6 +60,14 @@ func TestRemovedSymbolsOfModules(t *testing.T) {
 		"TypeScript":            {script, files{"util.ts": "export function read() {}\n"}, symbolAt("app.ts:1")},
 		"TypeScript passes on":  {script, files{"util.ts": "export {\n  read as load,\n} from 'lib'\n"}, nil},
 		"another module's":      {script, files{"util.ts": "\n", "app.ts": "import { load } from 'lib'\n"}, nil},
+		"method of an object": {
+			files{"a.vue": "<a v-if=\"canSave\"/>\n<script>\nexport default {\n  computed: {\n    canSave() {\n    }\n  }\n}\n</script>\n"},
+			files{"a.vue": "<a v-if=\"canSave\"/>\n<script>\nexport default {\n  mixins: [saving]\n}\n</script>\n"}, nil,
+		},
+		"Rust namesake": {
+			files{"src/queue.rs": "pub struct Inject;\n", "src/a/queue.rs": "pub struct Inject;\n", "src/a/mod.rs": "use self::queue::Inject;\n"},
+			files{"src/queue.rs": "\n"}, nil,
+		},
 		"Rust": {
 			files{"src/queue.rs": "pub struct Inject;\n", "src/lib.rs": "mod queue;\nuse crate::queue::{Other, Inject};\n"},
 			files{"src/queue.rs": "pub struct Other;\n"}, symbolAt("src/lib.rs:2"),
@@ -90,6 +98,10 @@ func TestRemovedSymbolsOfPackagesAndProjects(t *testing.T) {
 			files{"a.c": "int read_all(void)\n{\n}\n", "b.c": "void f(void)\n{\n\tread_all();\n}\n"},
 			files{"a.c": "\n"}, symbolAt("b.c:3"),
 		},
+		"C table from a macro": {
+			files{"a.c": "static int all_rows[] = {1};\nint f(void) { return all_rows[0]; }\n"},
+			files{"a.c": "int f(void) { return all_rows[0]; }\n", "a.h": "TABLE(int, all_rows)\n"}, nil,
+		},
 		"C macros": {
 			files{"a.c": "#define MAX_PATH 9\n", "a.h": "#define USE_FAST 1\n", "b.c": "#ifdef USE_FAST\nchar p[MAX_PATH];\n#endif\n"},
 			files{"a.c": "\n", "a.h": "\n"}, nil,
@@ -114,19 +126,23 @@ func TestRemovedFiles(t *testing.T) {
 		before[c.gone], before[c.from], after[c.gone] = "\n", c.line+"\n", deleted
 		want = append(want, "removed-file "+c.from+":1")
 	}
+	python := files{"lib/__init__.py": "\n", "lib/net.py": "\n", "app.py": "import lib.net\n"}
 	script := files{"util.js": "// util\n", "app.js": "import './util.js'\n"}
 	run(t, map[string]scenario{
-		"every form":    {before, after, want},
-		"moved":         {script, files{"util.js": deleted, "lib/util.js": "// util\n"}, []string{"removed-file app.js:1"}},
-		"ported":        {script, files{"util.js": deleted, "util.ts": "// util\n"}, nil},
-		"include path":  {files{"a.h": "// a\n", "a.c": "#include \"a.h\"\n"}, files{"a.h": deleted, "include/a.h": "// a\n"}, nil},
-		"now generated": {script, files{"util.js": deleted, ".gitignore": "/util.js\n"}, nil},
+		"every form":          {before, after, want},
+		"moved":               {script, files{"util.js": deleted, "lib/util.js": "// util\n"}, []string{"removed-file app.js:1"}},
+		"ported":              {script, files{"util.js": deleted, "util.ts": "// util\n"}, nil},
+		"include path":        {files{"a.h": "// a\n", "a.c": "#include \"a.h\"\n"}, files{"a.h": deleted, "include/a.h": "// a\n"}, nil},
+		"module of a package": {python, files{"lib/net.py": deleted}, []string{"removed-file app.py:1"}},
+		"whole package":       {python, files{"lib/net.py": deleted, "lib/__init__.py": deleted}, nil},
+		"now generated":       {script, files{"util.js": deleted, ".gitignore": "/util.js\n"}, nil},
 		"harmless mentions": {
 			files{
 				"old.md": "\n", "CHANGELOG.md": "[x](old.md)\n", "docs/a.md": "[x](old.md)\n", "docs/old.md": "\n",
-				"pkg/json.py": "\n", "pkg/app.py": "import json\n", "x.js": "\n", "y.js": "// import './x.js'\n",
+				"pkg/json.py": "\n", "pkg/app.py": "import json\n", "x.js": "\n", "find.py": "\n", "bin/find.py": "\n",
+				"bin/run.py": "import find\n", "y.js": "// import './x.js'\n",
 			},
-			files{"old.md": deleted, "pkg/json.py": deleted, "x.js": deleted}, nil,
+			files{"old.md": deleted, "pkg/json.py": deleted, "x.js": deleted, "find.py": deleted}, nil,
 		},
 	})
 }

@@ -96,8 +96,10 @@ var (
 	// What stands after and before a name that is being assigned, or declared as a variable, a parameter or a key.
 	bindingTail = lazyPattern(`^(?:, \w+)*\s*(?:\??:[^:]|:$|=[^=]|=$| in | of |\) =>)`)
 	bindingHead = lazyPattern(`\b(?:(?:as|let|var|const|val|for|define)\b[\w\s,{(\[]*|(?:lambda|def|function|typedef)\b[^=]*)$`)
-	goParameter = lazyPattern(`^(?:, \w+)* +(?:[*\[]\S|\.\.\.|[\w"])`)
-	listItems   = lazyPattern(`^[\w\s,]*(?:(?://|#).*)?$`)
+	// What stands before a function's name, in case odd syntax hid the declaration from the outline.
+	functionHead = lazyPattern(`\bprivate [^=(:]*$|\b(?:def|func|fn|fun|function) $|^func \(.*\) $`)
+	goParameter  = lazyPattern(`^(?:, \w+)* +(?:[*\[]\S|\.\.\.|[\w"])`)
+	listItems    = lazyPattern(`^[\w\s,]*(?:(?://|#).*)?$`)
 )
 
 // binds reports whether a line may import, declare or assign a name.
@@ -110,6 +112,8 @@ func binds(file *code.File, line int, name string) bool {
 		switch {
 		case strings.HasPrefix(strings.TrimSpace(before), "case ") && strings.HasSuffix(after, ":"):
 			return false
+		case functionHead().MatchString(before) && strings.HasPrefix(after, "("):
+			return true
 		case isGo:
 			return !isQualified(before) && (bindingTail().MatchString(after) || goParameter().MatchString(after))
 		}
