@@ -32,7 +32,7 @@ type kind int
 const (
 	product kind = iota // every item
 	tests               // the items that apply to tests
-	onePass             // the first item: prose, and code that only itself calls generated
+	onePass             // the first item: prose, deleted files that were no source, and code that only itself calls generated
 )
 
 // A file is the account of one changed file. Its Status is "" as long as it waits to be read.
@@ -137,7 +137,8 @@ func kindOf(d *code.Diff) kind {
 	switch {
 	case code.IsTest(d.Path) && (!d.Old.Exists() || code.IsTest(d.Old.Path)):
 		return tests
-	case hasExtension(name, ".md", ".mdx", ".rst", ".adoc", ".txt", ".pdf", ".po") && !buildFile, d.After != nil && saysGenerated(d.After):
+	case hasExtension(name, ".md", ".mdx", ".rst", ".adoc", ".txt", ".pdf", ".po") && !buildFile,
+		d.After != nil && saysGenerated(d.After), d.After == nil && !code.IsSource(d.Path):
 		return onePass
 	}
 	return product

@@ -97,8 +97,8 @@ func (r *run) read(ctx context.Context, read reading, f finder) []*judge.Claim {
 	}
 	switch {
 	case in.submitted:
-		r.noteFailure(ctx, err)
-		err = nil // only the correction of a quote was lost
+		_ = r.noteFailure(ctx, err) // only the correction of a quote was lost
+		err = nil
 	case errors.Is(err, provider.ErrOverflow):
 		if claims, ok := r.readInParts(ctx, read, f); ok {
 			return claims
@@ -132,17 +132,17 @@ func (r *run) tooSmallWindow(ctx context.Context, err error) error {
 
 // recordReading enters into the account that an item read a shard, or why it did not.
 func (r *run) recordReading(ctx context.Context, s *shard, item checklist.Item, err error) {
-	reason := r.noteFailure(ctx, err)
+	err = r.noteFailure(ctx, err)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, p := range s.pieces {
 		if err == nil {
 			p.file.passes++
 		} else {
-			p.file.miss(p.Rows, item.ID+": "+reason)
+			p.file.miss(p.Rows, item.ID+": "+err.Error())
 		}
 	}
 	if err != nil {
-		r.addProblem("code was left unread", reason, err)
+		r.addProblem("code was left unread", err)
 	}
 }

@@ -125,30 +125,27 @@ func (r *run) precheck(ctx context.Context, change *repo.Change) []*judge.Claim 
 
 // fail makes the run incomplete if err is not nil.
 func (r *run) fail(ctx context.Context, consequence string, err error) {
-	if reason := r.noteFailure(ctx, err); err != nil {
+	if cause := r.noteFailure(ctx, err); cause != nil {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		r.addProblem(consequence, reason, err)
+		r.addProblem(consequence, cause)
 	}
 }
 
-// noteFailure stops the run if err is fatal, and returns it in words for the report.
-func (r *run) noteFailure(ctx context.Context, err error) string {
+// noteFailure stops the run if err is fatal, and returns what to report: err, or what stopped the run.
+func (r *run) noteFailure(ctx context.Context, err error) error {
 	switch {
 	case err == nil:
-		return ""
+		return nil
 	case errors.Is(err, provider.ErrFatal):
 		r.stop(err)
 	}
-	if cause := context.Cause(ctx); cause != nil {
-		err = cause
-	}
-	return err.Error()
+	return cmp.Or(context.Cause(ctx), err)
 }
 
-func (r *run) addProblem(consequence, reason string, err error) {
+func (r *run) addProblem(consequence string, err error) {
 	const maxProblems = 10
-	line := consequence + ": " + reason
+	line := consequence + ": " + err.Error()
 	if hint := problem.Hint(err); hint != "" {
 		line += " (" + hint + ")"
 	}

@@ -158,6 +158,7 @@ func carried(a *account, f result.Finding) *judge.Claim {
 		return claim
 	}
 	claim.Edited, claim.Verdict, claim.Judgement, claim.Evidence, claim.Basis = true, result.Unverified, "", nil, ""
+	claim.Replacement = nil
 	return claim
 }
 

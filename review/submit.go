@@ -45,6 +45,7 @@ func submitTool() provider.Tool {
 				agent.OneOf("severity", result.Severities...),
 				agent.OneOf("category", categories...),
 				agent.Text("suggestion", "The fix, in a sentence"),
+				agent.Text("replacement", "Only if that alone is the whole fix: the exact code to put in place of quote"),
 				agent.Number("end_line"),
 			)),
 			agent.Text("summary", "A few words"),
@@ -54,15 +55,16 @@ func submitTool() provider.Tool {
 
 // A report is a finding as a model submits it.
 type report struct {
-	File       string `json:"file"`
-	Line       int    `json:"line"`
-	EndLine    int    `json:"end_line"`
-	Quote      string `json:"quote"`
-	Severity   string `json:"severity"`
-	Category   string `json:"category"`
-	Title      string `json:"title"`
-	Rationale  string `json:"rationale"`
-	Suggestion string `json:"suggestion"`
+	File        string `json:"file"`
+	Line        int    `json:"line"`
+	EndLine     int    `json:"end_line"`
+	Quote       string `json:"quote"`
+	Severity    string `json:"severity"`
+	Category    string `json:"category"`
+	Title       string `json:"title"`
+	Rationale   string `json:"rationale"`
+	Suggestion  string `json:"suggestion"`
+	Replacement string `json:"replacement"`
 }
 
 // An inbox takes what one finder submits, and is the one place where that is validated.
@@ -123,6 +125,7 @@ func (in *inbox) anchor(r report) *judge.Claim {
 	for _, whole := range listings {
 		if place, ok := whole.Locate(r.Quote, r.Line); ok {
 			claim.Settle(place)
+			claim.Replacement = replacementAt(in.change, place, r.Quote, r.Replacement)
 			if place.OldLine == 0 && r.Line > 0 {
 				claim.EndLine = max(place.EndLine, min(place.Line+min(r.EndLine-r.Line, maxSpanLines), whole.LastLine()))
 			}

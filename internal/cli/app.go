@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
@@ -75,6 +76,8 @@ Exit codes: 0 done, 1 --fail-on was met, 2 could not run, 3 incomplete, 130 inte
 const (
 	commandsReview   = "Code review"
 	commandsFindings = "Findings"
+	commandsHistory  = "History"
+	commandsSetUp    = "Set-up"
 )
 
 func (c console) app() *cli.App {
@@ -85,11 +88,11 @@ func (c console) app() *cli.App {
 		UsageText:   "reviewer [review] [target] [source] [flags]",
 		Description: examples,
 		Version:     version(),
-		Commands: []*cli.Command{
-			review,
-			c.dismissCommand(),
-			c.reportCommand(),
-		},
+		Commands: slices.Concat(
+			[]*cli.Command{review}, c.queueCommands(), c.analyzeCommands(),
+			[]*cli.Command{c.reportCommand(), c.dismissCommand()}, c.fixCommands(),
+			c.historyCommands(), c.settingsCommands(), c.agentCommands(),
+		),
 		Flags: append(review.Flags[:len(review.Flags):len(review.Flags)], &cli.BoolFlag{Name: "version", Usage: "print the version", DisableDefaultText: true}),
 		Action: func(ctx *cli.Context) error {
 			cli.ShowVersion(ctx) // arrange leaves nothing else to the root

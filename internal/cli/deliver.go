@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -23,14 +22,14 @@ type delivery struct {
 	json, open bool
 
 	formats    []report.Format
-	folder     *runs.Folder
 	keepResult bool // the folder has its findings.json already
 }
 
-// deliver saves a result and prints it. It prints even what it could not save.
-func (c console) deliver(res *result.Result, d *delivery, traces []review.Trace) error {
-	dir, err := d.save(res, traces)
-	if err = cmp.Or(err, c.print(res, d.json)); err != nil {
+// present prints a run, even one that could not be saved, and says where its report is.
+func (c console) present(run *runs.Run, d *delivery) error {
+	res, dir := run.Result, run.Dir
+	err := c.print(res, d.json)
+	if err != nil || dir == "" {
 		return err
 	}
 	out, name := c.stdout, runs.ResultFile
@@ -59,10 +58,10 @@ func (c console) print(res *result.Result, asJSON bool) error {
 }
 
 // save writes the files, and returns their folder.
-func (d *delivery) save(res *result.Result, traces []review.Trace) (string, error) {
+func (d *delivery) save(folder *runs.Folder, res *result.Result, traces []review.Trace) (string, error) {
 	for i, trace := range traces {
 		name := fmt.Sprintf("trace/%03d-%s.json", i+1, trace.Stage)
-		if err := d.folder.Write(name, func(w io.Writer) error { return report.WriteJSON(w, trace) }); err != nil {
+		if err := folder.Write(name, func(w io.Writer) error { return report.WriteJSON(w, trace) }); err != nil {
 			return "", err
 		}
 	}
@@ -71,11 +70,11 @@ func (d *delivery) save(res *result.Result, traces []review.Trace) (string, erro
 		files = slices.Insert(files, 0, report.Format{File: runs.ResultFile, Write: report.JSON})
 	}
 	for _, format := range files {
-		if err := d.folder.Write(format.File, func(w io.Writer) error { return format.Write(w, res) }); err != nil {
+		if err := folder.Write(format.File, func(w io.Writer) error { return format.Write(w, res) }); err != nil {
 			return "", err
 		}
 	}
-	return d.folder.Finish(time.Now())
+	return folder.Finish(time.Now())
 }
 
 // nearby returns path from the working folder if it lies below that.

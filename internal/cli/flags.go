@@ -22,6 +22,7 @@ const (
 // reviewFlags is what the user asked of a review.
 type reviewFlags struct {
 	delivery
+	trigger                           trigger
 	dir, since, configFile, checklist string
 	only                              []string
 	selection                         repo.Selection

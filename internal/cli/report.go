@@ -43,10 +43,14 @@ func (c console) reportCommand() *cli.Command {
 				return c.print(run.Result, d.json)
 			}
 			d.keepResult = d.output == ""
-			if d.folder, err = runs.Create("", cmp.Or(d.output, run.Dir)); err != nil {
+			folder, err := runs.Create("", cmp.Or(d.output, run.Dir))
+			if err != nil {
 				return err
 			}
-			return c.deliver(run.Result, d, nil)
+			if run.Dir, err = d.save(folder, run.Result, nil); err != nil {
+				return err
+			}
+			return c.present(run, d)
 		},
 	}
 }

@@ -10,9 +10,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"reviewer/internal/problem"
-	"reviewer/internal/runs"
-	"reviewer/review"
-	"reviewer/review/result"
 )
 
 const endpointHint = "set REVIEWER_BASE_URL, REVIEWER_MODEL and REVIEWER_API_KEY, or use a local server with --provider ollama --model NAME"
@@ -65,37 +62,23 @@ func (c console) review(ctx context.Context, f *reviewFlags) error {
 	if f.diffOnly {
 		return c.preview(ctx, p)
 	}
-	d := &f.delivery
-	if err := d.choose(p.cfg.Run.Format); err != nil {
-		return err
-	}
 	if err := p.connect(p.pool()); err != nil {
 		return err
 	}
-	if d.folder, err = runs.Create(p.repo.Root(), d.output); err != nil {
+	watch := c.watch(f, p.change, &p.opts)
+	run, err := c.perform(ctx, p)
+	watch.stop()
+	if run == nil {
 		return err
 	}
-	defer d.folder.Discard()
-
-	ctx, cancel := withTimeout(ctx, p.started, time.Duration(p.cfg.Run.Timeout))
-	defer cancel()
-	watch := c.watch(f, p.change, &p.opts)
-	res, runErr := review.Run(ctx, p.change, p.opts)
-	watch.stop()
-	if res == nil {
-		return runErr
-	}
-	for _, note := range res.Notes[len(p.change.Notes):] {
+	err = cmp.Or(err, c.present(run, &f.delivery))
+	for _, note := range run.Notes[len(p.change.Notes):] {
 		c.say("%s", note)
 	}
-	if res.Status == result.ChecksOnly && !f.noModel {
-		res.Notes = append(res.Notes, "no endpoint is set, so no model read the code: "+endpointHint)
-		defer c.say("%s", res.Notes[len(res.Notes)-1])
-	}
-	if err := c.deliver(res, d, watch.traces); err != nil {
+	if err != nil {
 		return err
 	}
-	return cmp.Or[error](runErr, c.conclude(ctx, res, p.cfg.Run.FailOn))
+	return c.conclude(ctx, run.Result, p.cfg.Run.FailOn)
 }
 
 func withTimeout(ctx context.Context, started time.Time, limit time.Duration) (context.Context, context.CancelFunc) {

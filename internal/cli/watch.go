@@ -24,12 +24,11 @@ var stageWords = []struct {
 	word  string
 }{{result.Find, "finding"}, {result.Verify, "verifying"}, {result.Rule, "ranking"}}
 
-// A watcher follows a run: it shows progress on stderr, and keeps the conversations for --trace.
+// A watcher follows a run and shows its progress on stderr.
 type watcher struct {
 	console
 	width   int // of the terminal; 0 for a log
 	started time.Time
-	traces  []review.Trace
 	ticking sync.WaitGroup
 	stopped chan struct{}
 
@@ -48,9 +47,6 @@ func (c console) watch(f *reviewFlags, change *repo.Change, opts *review.Options
 		change.HeadName, change.BaseName, opts.Finder.Name(), report.Count(len(change.Files), "changed file"), opts.Depth)
 	opts.Progress = w.update
 	opts.Trace = func(trace review.Trace) {
-		if f.trace {
-			w.traces = append(w.traces, trace)
-		}
 		if f.verbose {
 			w.mu.Lock()
 			defer w.mu.Unlock()

@@ -85,6 +85,7 @@ func (c *Config) apply(layer Settings) {
 	c.Reviewer = c.override(c.Reviewer, layer.Reviewer)
 	c.Judge = c.override(c.Judge, layer.Judge)
 	c.Run = c.Run.with(layer.Run)
+	c.Queue, c.History, c.Fix = overlay(c.Queue, layer.Queue), overlay(c.History, layer.History), overlay(c.Fix, layer.Fix)
 }
 
 // applyRepository applies a repository's file as far as it is trusted. overruled says that the user picked the
@@ -118,7 +119,7 @@ func (c *Config) applyRepository(data []byte, overruled bool) error {
 			*choice.name = ""
 		}
 	}
-	layer.Run = layer.Run.within(c.Run)
+	layer.Run, layer.History = layer.Run.within(c.Run), History{}
 	c.apply(layer)
 	return nil
 }

@@ -18,6 +18,10 @@ type Settings struct {
 	Reviewer Role `toml:"reviewer"`
 	Judge    Role `toml:"judge"`
 	Run      Run  `toml:"run"`
+
+	Queue   Queue   `toml:"queue"`
+	History History `toml:"history"`
+	Fix     Fix     `toml:"fix"`
 }
 
 // A Role says which model does one job.
@@ -53,7 +57,7 @@ type Run struct {
 type Duration = provider.Duration
 
 func defaults() Settings {
-	return Settings{Run: Run{Depth: "standard", FailOn: "never", Format: []string{"md", "sarif"}, Concurrency: 16}}
+	return Settings{Run: Run{Depth: "standard", FailOn: "never", Format: []string{"md", "sarif"}, Concurrency: 16}, Queue: defaultQueue()}
 }
 
 // A complaint builds the error for a key of [run], in the terms of the place where the key was set.

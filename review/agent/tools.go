@@ -54,7 +54,7 @@ func ReadOnly(change *view.Change, seen *view.Seen) []Tool {
 	r := reader{change, seen, &view.Seen{}}
 	span := Object(1, Text("path", ""), Number("start_line"), Number("end_line"))
 	return []Tool{
-		NewTool("read_file", "Read lines of a file as it is after the change.", span, r.readFile),
+		NewTool("read_file", "Read up to 200 lines of a file as it is after the change.", span, r.readFile),
 		NewTool("grep", "Search the repository for a regular expression (RE2).",
 			Object(1, Text("pattern", ""), Text("glob", "such as *.py or src/**")), r.grep),
 		NewTool("find_symbol", "Show the definitions and uses of an identifier.", Object(1, Text("name", "")), r.findSymbol),

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"reviewer/internal/text"
 	"reviewer/provider"
 	"reviewer/review/agent"
-	"reviewer/review/code"
 	"reviewer/review/result"
 	"reviewer/review/view"
 )
@@ -28,8 +26,6 @@ var (
 	claimReach = view.Reach{File: 40, Function: 50, Margin: 15}
 	// tightReach is for a window that the usual prompt overflows.
 	tightReach = view.Reach{Margin: 5}
-	// mentioned matches the words of a claim that look like code: quoted, called, qualified or in mixed case.
-	mentioned = regexp.MustCompile("[`.]([A-Za-z_]\\w{2,})|([A-Za-z_]\\w{2,})\\(|\\b(\\w+[a-z][A-Z_]\\w+)")
 )
 
 // Together groups claims for Verify. Each is heard alone, unless others are about the same lines: those share the
@@ -85,30 +81,6 @@ func (j *Judge) verify(ctx context.Context, claims []*Claim, priority int, reach
 		}
 	}
 	return err
-}
-
-// evidenceFor renders the code around the claims, and what that code and their words refer to.
-func (j *Judge) evidenceFor(ctx context.Context, claims []*Claim, reach view.Reach, allowance int, seen *view.Seen) (string, error) {
-	place, query := claims[0].Place, code.Query{Bytes: allowance}
-	for _, claim := range claims {
-		place.Row, place.EndRow = min(place.Row, claim.Place.Row), max(place.EndRow, claim.Place.EndRow)
-		query.Spans = append(query.Spans, code.Span{Path: claim.File, Start: claim.Line, End: claim.EndLine})
-		for _, match := range mentioned.FindAllStringSubmatch(claim.Title+"\n"+claim.Rationale, -1) {
-			if name := cmp.Or(match[1:]...); !slices.Contains(query.Names, name) {
-				query.Names = append(query.Names, name)
-			}
-		}
-	}
-	around := j.Change.Around(place, reach)
-	seen.Add(around)
-	if around.LastLine() == 0 {
-		query.Spans = nil // the file is gone
-	}
-	related, err := j.Change.Related(ctx, query, seen)
-	if allowance > 0 {
-		around = j.Change.WithRemoved(around, query.Names)
-	}
-	return "<code>\n" + j.Change.Heading(around.Path) + around.String() + "</code>\n" + related, err
 }
 
 func (j *Judge) objectToCitations(v verdict) string {

@@ -17,28 +17,35 @@ const (
 
 // A Finding is one defect that a change introduces or exposes.
 type Finding struct {
-	ID          string     `json:"id"`          // F001 and up by rank; S001 and up when set aside
-	Fingerprint string     `json:"fingerprint"` // unique in a run; survives moved lines
-	File        string     `json:"file"`        // slash-separated, from the repository root
-	Line        int        `json:"line"`        // 1-based, in the new version; in the old one if the file was deleted
-	EndLine     int        `json:"end_line"`    // inclusive, never below Line
-	Placement   Placement  `json:"placement,omitempty"`
-	OldLine     int        `json:"old_line,omitempty"` // where the quote stood, for OldSide
-	Severity    Severity   `json:"severity"`
-	Category    string     `json:"category"`
-	Title       string     `json:"title"`     // one line, naming what breaks
-	Rationale   string     `json:"rationale"` // the input or state that triggers it, and what goes wrong
-	Suggestion  string     `json:"suggestion"`
-	Quote       string     `json:"quote"` // the source lines at fault
-	Verdict     Verdict    `json:"verdict"`
-	Judgement   string     `json:"judgement,omitempty"` // the judge's reason for the verdict
-	Evidence    []Evidence `json:"evidence"`
-	RaisedBy    []string   `json:"raised_by"`            // checklist items or built-in checks
-	Code        []CodeLine `json:"code,omitempty"`       // the diff around the finding
-	LineHash    string     `json:"line_hash,omitempty"`  // GitHub's primaryLocationLineHash of Line
-	State       State      `json:"state,omitempty"`      // only in a run that built on an earlier one
-	Mechanical  bool       `json:"mechanical,omitempty"` // a check raised it, as it will in every run while it holds
+	ID          string       `json:"id"`          // F001 and up by rank; S001 and up when set aside
+	Fingerprint string       `json:"fingerprint"` // unique in a run; survives moved lines
+	File        string       `json:"file"`        // slash-separated, from the repository root
+	Line        int          `json:"line"`        // 1-based, in the new version; in the old one if the file was deleted
+	EndLine     int          `json:"end_line"`    // inclusive, never below Line
+	Placement   Placement    `json:"placement,omitempty"`
+	OldLine     int          `json:"old_line,omitempty"` // where the quote stood, for OldSide
+	Severity    Severity     `json:"severity"`
+	Category    string       `json:"category"`
+	Title       string       `json:"title"`     // one line, naming what breaks
+	Rationale   string       `json:"rationale"` // the input or state that triggers it, and what goes wrong
+	Suggestion  string       `json:"suggestion"`
+	Replacement *Replacement `json:"replacement,omitempty"`
+	Quote       string       `json:"quote"` // the source lines at fault
+	Verdict     Verdict      `json:"verdict"`
+	Judgement   string       `json:"judgement,omitempty"` // the judge's reason for the verdict
+	Evidence    []Evidence   `json:"evidence"`
+	RaisedBy    []string     `json:"raised_by"`            // checklist items or built-in checks
+	Code        []CodeLine   `json:"code,omitempty"`       // the diff around the finding
+	LineHash    string       `json:"line_hash,omitempty"`  // GitHub's primaryLocationLineHash of Line
+	State       State        `json:"state,omitempty"`      // only in a run that built on an earlier one
+	Mechanical  bool         `json:"mechanical,omitempty"` // a check raised it, as it will in every run while it holds
 	Trail
+}
+
+// A Replacement is a fix of a few lines that is known to apply. Old stands at the finding's Line in the reviewed head.
+type Replacement struct {
+	Old []string `json:"old"` // whole lines, without their ends
+	New []string `json:"new"`
 }
 
 // A Trail is what a later run needs to know a finding again.

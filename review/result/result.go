@@ -38,6 +38,9 @@ type Result struct {
 	Summary   string    `json:"summary"`            // the judge's words; may be empty
 	Problems  []string  `json:"problems,omitempty"` // why the run is incomplete
 	Notes     []string  `json:"notes,omitempty"`    // choices made for the user, such as which target was taken
+	Gates     []Gate    `json:"gates,omitempty"`
+	Panel     string    `json:"panel,omitempty"`
+	Members   []Member  `json:"members,omitempty"`
 	Files     []File    `json:"files"`
 	Findings  []Finding `json:"findings"` // ranked, worst first
 	SetAside  []Aside   `json:"set_aside"`

@@ -46,6 +46,9 @@ func (c *Change) Resolve(name string) (Listing, error) {
 			return whole, nil
 		}
 	}
+	if paths, _ := c.Head.Paths("**/" + name); len(paths) == 1 && path.Ext(name) != "" && strings.HasSuffix(paths[0], "/"+name) { // the end of a path
+		return c.Listing(paths[0])
+	}
 	return Listing{}, err
 }
 

@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"reviewer/internal/runs"
+	"reviewer/review"
+	"reviewer/review/result"
+)
+
+// A trigger is what started a review.
+type trigger string
+
+const (
+	byHand trigger = ""
+	byHook trigger = "hook"
+)
+
+// perform runs a prepared and connected review, and saves it. It prints nothing. The run is nil if the review could
+// not start, and has no Dir if it could not be saved. An error may come with a run: it holds what was found until then.
+func (c console) perform(ctx context.Context, p *prepared) (*runs.Run, error) {
+	d := &p.flags.delivery
+	if err := d.choose(p.cfg.Run.Format); err != nil {
+		return nil, err
+	}
+	folder, err := runs.Create(p.repo.Root(), d.output)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Discard()
+
+	ctx, cancel := withTimeout(ctx, p.started, time.Duration(p.cfg.Run.Timeout))
+	defer cancel()
+	opts := p.opts
+	var traces []review.Trace
+	opts.Trace = func(trace review.Trace) {
+		if p.flags.trace {
+			traces = append(traces, trace)
+		}
+		if p.opts.Trace != nil {
+			p.opts.Trace(trace)
+		}
+	}
+	res, runErr := review.Run(ctx, p.change, opts)
+	if res == nil {
+		return nil, runErr
+	}
+	if res.Status == result.ChecksOnly && !p.flags.noModel && !p.cfg.HasEndpoint() {
+		res.Notes = append(res.Notes, "no endpoint is set, so no model read the code: "+endpointHint)
+	}
+	dir, err := d.save(folder, res, traces)
+	return &runs.Run{Dir: dir, Result: res}, cmp.Or(err, runErr)
+}

@@ -1,0 +1,61 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"reviewer/review/code"
+	"reviewer/review/view"
+)
+
+var (
+	// mentioned matches the words of a claim that look like code: quoted, called, qualified or in mixed case.
+	mentioned = regexp.MustCompile("[`.]([A-Za-z_]\\w{2,})|([A-Za-z_]\\w{2,})\\(|\\b(\\w+[a-z][A-Z_]\\w+)")
+	// pointedAt matches the places that a claim names: "path:12", or "line 12" of its own file.
+	pointedAt = regexp.MustCompile(`(?:([\w./-]+\.\w+):|\blines? )(\d{1,7})`)
+)
+
+// evidenceFor renders the code around the claims, the places that they name, and what that code and their words refer to.
+func (j *Judge) evidenceFor(ctx context.Context, claims []*Claim, reach view.Reach, allowance int, seen *view.Seen) (string, error) {
+	place, query, words := claims[0].Place, code.Query{Bytes: allowance}, ""
+	for _, claim := range claims {
+		place.Row, place.EndRow = min(place.Row, claim.Place.Row), max(place.EndRow, claim.Place.EndRow)
+		query.Spans = append(query.Spans, code.Span{Path: claim.File, Start: claim.Line, End: claim.EndLine})
+		words += claim.Title + "\n" + claim.Rationale + "\n"
+	}
+	for _, match := range mentioned.FindAllStringSubmatch(words, -1) {
+		if name := cmp.Or(match[1:]...); !slices.Contains(query.Names, name) {
+			query.Names = append(query.Names, name)
+		}
+	}
+	around, named := j.Change.Around(place, reach), ""
+	seen.Add(around)
+	if around.LastLine() == 0 {
+		query.Spans = nil // the file is gone
+	}
+	if allowance > 0 {
+		around, named = j.Change.WithRemoved(around, query.Names), j.namedPlaces(words, place.Path, seen)
+	}
+	related, err := j.Change.Related(ctx, query, seen)
+	return "<code>\n" + j.Change.Heading(around.Path) + around.String() + named + "</code>\n" + related, err
+}
+
+func (j *Judge) namedPlaces(words, ownFile string, seen *view.Seen) (rendered string) {
+	const maxPlaces = 3
+	reach := view.Reach{Function: 20, Margin: 6}
+	for _, match := range pointedAt.FindAllStringSubmatch(words, maxPlaces) {
+		whole, err := j.Change.Resolve(cmp.Or(match[1], ownFile))
+		line, _ := strconv.Atoi(match[2]) // digits
+		if err != nil || line > whole.LastLine() || seen.Has(whole.Path, line) {
+			continue
+		}
+		part := j.Change.Around(whole.PlaceAt(line), reach)
+		part.Rows = slices.DeleteFunc(part.Rows, func(row view.Row) bool { return seen.Has(whole.Path, row.At) })
+		seen.Add(part)
+		rendered += j.Change.Heading(part.Path) + part.String()
+	}
+	return rendered
+}

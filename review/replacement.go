@@ -1,0 +1,35 @@
+package review
+
+import (
+	"slices"
+	"strings"
+
+	"reviewer/internal/redact"
+	"reviewer/review/result"
+	"reviewer/review/view"
+)
+
+// maxReplacedLines bounds both sides of a replacement. A larger fix is for the author, or for a fixer.
+const maxReplacedLines = 15
+
+// replacementAt returns the whole lines that result from putting proposed in place of quote, or nil unless that
+// applies exactly to the stored file.
+func replacementAt(change *view.Change, place view.Place, quote, proposed string) *result.Replacement {
+	quote = strings.TrimSpace(strings.ReplaceAll(quote, "\r\n", "\n"))
+	proposed = strings.TrimSpace(strings.ReplaceAll(proposed, "\r\n", "\n"))
+	file, err := change.Head.File(place.Path)
+	if err != nil || file.Extracted || place.OldLine > 0 || proposed == "" || proposed == quote || strings.Count(place.Text, quote) != 1 {
+		return nil
+	}
+	r := &result.Replacement{
+		Old: strings.Split(place.Text, "\n"),
+		New: strings.Split(strings.Replace(place.Text, quote, proposed, 1), "\n"),
+	}
+	// What the model saw differs from the file where a secret was masked or a byte was not text.
+	faithful := slices.Equal(r.Old, file.Raw()[place.Line-1:place.EndLine]) && !strings.ContainsRune(place.Text, '\uFFFD')
+	harmless := !strings.Contains(proposed, redact.Placeholder) && !strings.Contains(proposed, "```") && redact.Mask(proposed) == proposed
+	if !faithful || !harmless || max(len(r.Old), len(r.New)) > maxReplacedLines {
+		return nil
+	}
+	return r
+}

@@ -1,0 +1,39 @@
+package result
+
+// A Member is the outcome of one checklist item in a run with a panel.
+type Member struct {
+	Item   string `json:"item"` // as findings name it in raised_by
+	Model  string `json:"model"`
+	Failed bool   `json:"failed"`
+	Reason string `json:"reason,omitempty"` // why it failed, or did not run
+}
+
+// GateStatus is what became of a gate command.
+type GateStatus string
+
+// The statuses of a gate.
+const (
+	GatePassed GateStatus = "passed"
+	GateFailed GateStatus = "failed"
+	GateNotRun GateStatus = "not_run"
+)
+
+// A Gate is a command that was to run before the review.
+type Gate struct {
+	Name    string     `json:"name"`
+	Mode    string     `json:"mode"` // "error" or "warning"
+	Status  GateStatus `json:"status"`
+	Reason  string     `json:"reason,omitempty"` // why it failed, or did not run
+	Output  string     `json:"output,omitempty"` // the end of what a failed one printed, masked
+	Seconds float64    `json:"seconds"`
+}
+
+// StoppedByGate reports whether an error gate failed, so that no model was asked.
+func (r *Result) StoppedByGate() bool {
+	for _, gate := range r.Gates {
+		if gate.Mode == "error" && gate.Status == GateFailed {
+			return true
+		}
+	}
+	return false
+}
