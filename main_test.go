@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,15 +23,16 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"reviewer": m
 
 // TestScripts runs testdata/*.txtar. Each starts in $WORK/repo, a repository with one empty commit on main.
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir:   "testdata",
-		Setup: setUp,
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"commit": commit, "model": model, "status": status, "sent": sent, "requests": requests, "field": field, "lines": lines,
-			"baseline": baseline, "spent": spent,
-		},
-	})
+	commands := map[string]func(*testscript.TestScript, bool, []string){
+		"commit": commit, "model": model, "status": status, "sent": sent, "requests": requests, "field": field, "lines": lines,
+		"baseline": baseline, "spent": spent,
+	}
+	maps.Copy(commands, extraCommands)
+	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: setUp, Cmds: commands})
 }
+
+// extraCommands holds the commands that only the scripts of one feature need.
+var extraCommands = map[string]func(*testscript.TestScript, bool, []string){}
 
 func setUp(env *testscript.Env) error {
 	env.Cd = filepath.Join(env.WorkDir, "repo")
