@@ -48,6 +48,8 @@ func newClient(e Endpoint) (*client, error) {
 		DialContext:     (&net.Dialer{Timeout: connectTimeout}).DialContext,
 		TLSClientConfig: secure, TLSHandshakeTimeout: connectTimeout, ForceAttemptHTTP2: true,
 		MaxIdleConnsPerHost: 64, IdleConnTimeout: time.Minute,
+		// On loopback a connection costs nothing, and llama.cpp closes those that it has promised to keep.
+		DisableKeepAlives: isLoopback(base.Hostname()),
 		// Without pings, a retry would share the dead connection of the request that stalled.
 		HTTP2: &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
 	}
