@@ -74,7 +74,12 @@ func references(file *code.File) iter.Seq[reference] {
 			return
 		}
 		for _, f := range formsOf(file.Path) {
+			commented := false
 			for i, line := range file.Raw() {
+				commented = (commented || strings.HasPrefix(strings.TrimSpace(line), "/*")) && !strings.Contains(line, "*/")
+				if commented {
+					continue
+				}
 				for _, name := range captures(f.pattern(), line) {
 					if !yield(reference{i + 1, name, f.resolve(file.Path, name)}) {
 						return
@@ -100,9 +105,12 @@ func besideFileOrTop(from, name string) []string {
 // anywhere stands for a file of that name in any folder.
 func anywhere(file string) string { return "**/" + path.Base(file) }
 
+// inSubmodule stands for any file of any submodule.
+const inSubmodule = "**"
+
 // headerPaths allows for an include path, which only the build knows.
 func headerPaths(from, name string) []string {
-	return append(besideFileOrTop(from, name), anywhere(name))
+	return append(besideFileOrTop(from, name), anywhere(name), inSubmodule)
 }
 
 // scriptPaths allows for a missing extension, a folder's index, and TypeScript's .js for a .ts file.

@@ -19,6 +19,7 @@ type removal struct {
 }
 
 var (
+	selfReceiver  = lazyPattern(`\b(?:this|self|cls)(?:\.|->|::)$`)
 	scriptKeyword = lazyPattern(`^[\w\s]*\b(?:function|const|let|var|class|interface|type|enum)\b`)
 	packageLine   = lazyPattern(`^package ([\w.]+)`)
 	macroTest     = lazyPattern(`^\s*#\s*(?:if|elif|undef)`) // which is valid for a macro that is not defined
@@ -147,7 +148,9 @@ func (r removal) meant(head *code.Tree, file *code.File, lines []int) []int {
 	case r.visibleIn(file):
 		return keep(file, lines, r.Name, func(before, after string) bool {
 			if r.member {
-				return isQualified(before) || strings.HasPrefix(after, "(")
+				// Outside Go, another object's method of that name may be inherited or generated.
+				onSelf := !isQualified(before) || selfReceiver().MatchString(before)
+				return strings.HasPrefix(after, "(") && (onSelf || r.isGo())
 			}
 			if r.isGo() && r.Kind != code.Value { // a word before a dot may be a package
 				return !isQualified(before) && before != "package " && !strings.HasPrefix(after, ".")

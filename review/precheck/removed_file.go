@@ -109,6 +109,9 @@ func pathsOf(entries []repo.Entry) map[string]bool {
 	paths := make(map[string]bool, len(entries))
 	for _, e := range entries {
 		paths[anywhere(e.Path)] = true
+		if e.Mode == repo.Submodule {
+			paths[inSubmodule] = true
+		}
 		for name := e.Path; !paths[name]; name = path.Dir(name) {
 			paths[name] = true
 		}

@@ -87,6 +87,10 @@ func TestRemovedSymbolsOfPackagesAndProjects(t *testing.T) {
 			files{"A.java": "class A {\n  public int getSize() { return 1; }\n  int f() { return getSize(); }\n}\n"},
 			files{"A.java": "@Getter class A {\n  int f() { return getSize(); }\n}\n"}, nil,
 		},
+		"Java private method": {
+			files{"A.java": "class A {\n  private int getSize() { return 1; }\n  int f(B b) { return b.getSize(); }\n  int g() { return this.getSize(); }\n}\n"},
+			files{"A.java": "class A {\n  int f(B b) { return b.getSize(); }\n  int g() { return this.getSize(); }\n}\n"}, symbolAt("A.java:3"),
+		},
 		"Swift":                         {swift, files{"A.swift": deleted}, symbolAt("B.swift:1")},
 		"Swift from a package":          {swift, files{"A.swift": deleted, "B.swift": "import Feeds\nvar cache: FeedCache?\n"}, nil},
 		"Swift from a newer dependency": {swift, files{"A.swift": deleted, "Package.resolved": "{}\n"}, nil},
@@ -140,7 +144,7 @@ func TestRemovedFiles(t *testing.T) {
 			files{
 				"old.md": "\n", "CHANGELOG.md": "[x](old.md)\n", "docs/a.md": "[x](old.md)\n", "docs/old.md": "\n",
 				"pkg/json.py": "\n", "pkg/app.py": "import json\n", "x.js": "\n", "find.py": "\n", "bin/find.py": "\n",
-				"bin/run.py": "import find\n", "y.js": "// import './x.js'\n",
+				"bin/run.py": "import find\n", "y.js": "// import './x.js'\n/*\nimport './x.js'\n*/\n",
 			},
 			files{"old.md": deleted, "pkg/json.py": deleted, "x.js": deleted, "find.py": deleted}, nil,
 		},
