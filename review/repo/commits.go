@@ -1,0 +1,94 @@
+package repo
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+)
+
+// A Commit is a commit's id and the first line of its message.
+type Commit struct {
+	ID, Subject string
+	Merge       bool
+}
+
+// A Span is what one operand names: a branch, a commit, or the commits of a range.
+type Span struct {
+	Commits  []Commit // oldest first; the tip alone unless it is a range
+	Branch   string   // that it names, or that the range ends at; may be ""
+	IsRange  bool
+	IsBranch bool
+}
+
+// CommonDir returns the git directory that all of the repository's work trees share.
+func (r *Repo) CommonDir() string { return r.commonDir }
+
+// Span resolves a revision, or a range "A..B". Unlike git, it reads "A...B" the same way.
+func (r *Repo) Span(ctx context.Context, operand string) (Span, error) {
+	selection, err := Selection{Target: operand}.normalized()
+	if err != nil {
+		return Span{}, err
+	}
+	s := &selector{r, selection, &Change{}}
+	span, last, limit := Span{IsRange: strings.Contains(operand, "..")}, operand, "--max-count=1"
+	if span.IsRange {
+		target, err := s.target(ctx)
+		if err != nil {
+			return span, err
+		}
+		last, limit = cmp.Or(s.Source, "HEAD"), "^"+target.id
+	}
+	tip, err := s.resolve(ctx, last)
+	if err != nil {
+		return span, err
+	}
+	ref, _ := r.git.run(ctx, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", tip.name) // it may be no ref
+	for _, prefix := range []string{localPrefix, remotePrefix} {
+		if name, ok := strings.CutPrefix(ref, prefix); ok {
+			span.Branch, span.IsBranch = name, !span.IsRange && last != "HEAD" && last != "@"
+		}
+	}
+	out, err := r.git.run(ctx, "rev-list", "--topo-order", "--reverse", "--encoding=UTF-8", "--format=%x00%H%x00%P%x00%s%x00", limit, tip.id, "--")
+	for fields := strings.Split(out, "\x00"); len(fields) > 4; fields = fields[4:] { // the first is rev-list's heading
+		span.Commits = append(span.Commits, Commit{fields[1], fields[3], strings.Contains(fields[2], " ")})
+	}
+	return span, err
+}
+
+// WithoutRemote returns a branch's name without the remote that it may start with.
+func (r *Repo) WithoutRemote(branch string) string {
+	_, name := r.splitRemote(branch)
+	return name
+}
+
+// Unpushed returns the commit that an object means, and the nearest one below it that a remote has, or "" if they
+// have none. known is what the remote holds under the pushed name. With nothing new, both are "".
+func (r *Repo) Unpushed(ctx context.Context, object, known string) (base, head string, err error) {
+	if head, err = r.commitID(ctx, object); head == "" {
+		return "", "", err
+	}
+	args := []string{"rev-list", "--boundary", head, "--not", "--remotes"}
+	if id, _ := r.commitID(ctx, known); id != "" { // this clone may never have fetched it
+		args = append(args, id)
+	}
+	out, err := r.git.run(ctx, append(args, "--")...)
+	if out == "" {
+		return "", "", err
+	}
+	nearest := 0
+	for line := range strings.SplitSeq(out, "\n") {
+		boundary, ok := strings.CutPrefix(line, "-")
+		if !ok {
+			continue
+		}
+		count, err := r.git.run(ctx, "rev-list", "--count", head, "^"+boundary, "--")
+		if err != nil {
+			return "", "", err
+		}
+		if distance, _ := strconv.Atoi(count); base == "" || distance < nearest {
+			base, nearest = boundary, distance
+		}
+	}
+	return base, head, nil
+}
