@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"reviewer/internal/problem"
@@ -30,6 +31,7 @@ type client struct {
 	base *url.URL
 	http *http.Client
 	keyring
+	dropsConnections atomic.Bool // llama.cpp closes those that it has promised to keep
 }
 
 func newClient(e Endpoint) (*client, error) {
@@ -48,8 +50,6 @@ func newClient(e Endpoint) (*client, error) {
 		DialContext:     (&net.Dialer{Timeout: connectTimeout}).DialContext,
 		TLSClientConfig: secure, TLSHandshakeTimeout: connectTimeout, ForceAttemptHTTP2: true,
 		MaxIdleConnsPerHost: 64, IdleConnTimeout: time.Minute,
-		// On loopback a connection costs nothing, and llama.cpp closes those that it has promised to keep.
-		DisableKeepAlives: isLoopback(base.Hostname()),
 		// Without pings, a retry would share the dead connection of the request that stalled.
 		HTTP2: &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
 	}
@@ -107,12 +107,13 @@ func (c *client) send(req *http.Request, path string) (*http.Response, error) {
 	for name, value := range c.Headers {
 		req.Header.Set(name, value)
 	}
-	req.Host = req.Header.Get("Host")
+	req.Host, req.Close = req.Header.Get("Host"), c.dropsConnections.Load()
 
 	resp, err := c.http.Do(req)
 	if err != nil {
 		return nil, c.networkFault(err)
 	}
+	c.dropsConnections.Store(resp.Header.Get("Server") == "llama.cpp")
 	if resp.StatusCode/100 != 2 {
 		defer resp.Body.Close()
 		body, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBytes)) // the status says enough if this fails

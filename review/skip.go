@@ -67,6 +67,9 @@ func skippedByName(f repo.FileChange, rules *repo.Snapshot, exclude []string) st
 	if redact.Withheld(f.Path) || f.Old.Exists() && redact.Withheld(f.Old.Path) {
 		return "withheld: it may hold credentials"
 	}
+	if both(rules.Encrypted) {
+		return "withheld: git stores it encrypted"
+	}
 	for _, glob := range exclude {
 		if both(func(file string) bool { return code.MatchGlob(glob, file) }) {
 			return "excluded by " + glob

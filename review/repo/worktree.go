@@ -9,20 +9,32 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 // A workFile is a file whose content is only in the work tree.
 type workFile struct {
 	dropCR bool // git would store it with LF line ends
+	sealed bool // git would store it encrypted
+}
+
+// Encrypted reports whether the snapshot's attributes have a filter such as git-crypt encrypt the file at path.
+func (s *Snapshot) Encrypted(path string) bool {
+	filter, _ := s.Attribute(path, "filter")
+	return strings.Contains(filter, "crypt") || strings.Contains(filter, "sops")
 }
 
 var crlf = []byte("\r\n")
 
 // read never follows a symlink out of the work tree.
 func (f workFile) read(workTree, path string, limit int64) ([]byte, error) {
+	if f.sealed {
+		return nil, fmt.Errorf("%w: it lies decrypted in the work tree", errMissing)
+	}
 	root, err := os.OpenRoot(workTree)
 	if err != nil {
 		return nil, err
@@ -83,7 +95,12 @@ func (r *Repo) addWorkTree(ctx context.Context, c *Change) error {
 		}
 		head.overlay[path], head.onDisk[path] = e, workFile{}
 	}
-	return r.convertLineEnds(ctx, c, convertible)
+	err = r.convertLineEnds(ctx, c, convertible)
+	sealed := slices.DeleteFunc(slices.Collect(maps.Keys(head.onDisk)), func(path string) bool { return !head.Encrypted(path) && !c.Rules.Encrypted(path) })
+	for _, path := range sealed {
+		head.onDisk[path] = workFile{sealed: true}
+	}
+	return err
 }
 
 // untracked describes a name that ls-files gave. It marks a repository inside this one with a slash.
