@@ -18,6 +18,7 @@ type Claim struct {
 
 	Edited    bool   // an earlier run raised it, and its code or evidence has changed since
 	Dismissal string // the id of the dismissal that it stands for; such a claim is only there to be compared with
+	objection string // why its author thinks it wrong
 
 	Truth      result.Verdict // its verdict before it was set aside
 	SetAsideBy result.Remover // "" while it stands

@@ -24,7 +24,7 @@ func (j *Judge) evidenceFor(ctx context.Context, claims []*Claim, reach view.Rea
 	for _, claim := range claims {
 		place.Row, place.EndRow = min(place.Row, claim.Place.Row), max(place.EndRow, claim.Place.EndRow)
 		query.Spans = append(query.Spans, code.Span{Path: claim.File, Start: claim.Line, End: claim.EndLine})
-		words += claim.Title + "\n" + claim.Rationale + "\n"
+		words += claim.Title + "\n" + claim.Rationale + "\n" + claim.objection
 	}
 	for _, match := range mentioned.FindAllStringSubmatch(words, -1) {
 		if name := cmp.Or(match[1:]...); !slices.Contains(query.Names, name) {

@@ -57,11 +57,12 @@ func (j *Judge) verify(ctx context.Context, claims []*Claim, priority int, reach
 	if err != nil {
 		return err
 	}
-	h := &hearing{stage: result.Verify, name: claims[0].Location(), object: j.objectToCitations}
+	h := &hearing{stage: result.Verify, name: claims[0].Location()}
+	h.object = func(v verdict) string { return j.objectToCitations(claims[slices.Index(h.ids, v.ID)], v) }
 	prompt += "\n# To check\n"
 	for i, claim := range claims {
 		h.ids = append(h.ids, claimID(i))
-		prompt += claim.statement(claimID(i))
+		prompt += claim.statement(claimID(i)) + claim.dispute()
 		if claim.Edited {
 			prompt += "The code has been edited since this was raised. If it no longer holds, it is a false_positive.\n"
 		}
@@ -83,8 +84,9 @@ func (j *Judge) verify(ctx context.Context, claims []*Claim, priority int, reach
 	return err
 }
 
-func (j *Judge) objectToCitations(v verdict) string {
-	if v.Verdict == result.FalsePositive && len(v.Evidence) > 0 && len(Cited(j.Change, v.Evidence)) == 0 {
+// objectToCitations refuses a refutation that cites only lines which are not there, or that sides with an author and cites none.
+func (j *Judge) objectToCitations(claim *Claim, v verdict) string {
+	if v.Verdict == result.FalsePositive && (len(v.Evidence) > 0 || claim.objection != "") && len(Cited(j.Change, v.Evidence)) == 0 {
 		return "none of the lines that you cite is in the code. Copy the lines that refute the claim exactly, or change the verdict."
 	}
 	return ""
@@ -93,7 +95,7 @@ func (j *Judge) objectToCitations(v verdict) string {
 func (j *Judge) applyTruth(claim *Claim, v verdict) {
 	claim.Verdict, claim.Judgement, claim.Evidence = v.Verdict, v.Reason, Cited(j.Change, v.Evidence)
 	switch {
-	case j.objectToCitations(v) != "":
+	case j.objectToCitations(claim, v) != "":
 		claim.Verdict, claim.Judgement = result.Unsure, "The judge doubted this, but cited lines that are not in the code: "+v.Reason
 	case v.Verdict == result.FalsePositive && claim.Edited:
 		claim.Resolve(v.Reason)
