@@ -26,6 +26,8 @@ type Endpoint struct {
 	Model      string `toml:"model"`
 	Selectable bool   `toml:"selectable"` // a repository's settings may choose it
 
+	EmbeddingModel string `toml:"embedding_model"` // for search --semantic
+
 	APIKey        string   `toml:"api_key" secret:"true"`
 	APIKeyEnv     string   `toml:"api_key_env"`
 	APIKeyCommand []string `toml:"api_key_command"` // program and arguments; no shell

@@ -15,6 +15,8 @@ const (
 	shards = 16
 	// clockTick is the coarsest step of file times. A file younger than that could change again and keep its stamp.
 	clockTick = 2 * time.Second
+	// digestPrefix marks the caches that may hold text of the runs.
+	digestPrefix = "digest-"
 )
 
 // A stamp changes when a run's files do. Sizes and times are of ResultFile, then of StateFile.
@@ -105,7 +107,7 @@ func Digest[T any](l *Listing, kind string, digest func(*Run) T, use func(i int,
 		names[i] = e.Name
 	}
 	derivation[T]{
-		kind: kind, names: names,
+		kind: digestPrefix + kind, names: names,
 		stamp: func(i int) (stamp, error) {
 			return stamp{Size: l.Entries[i].stamp.Size, Time: l.Entries[i].stamp.Time}, nil
 		},

@@ -1,0 +1,25 @@
+package cli
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"reviewer/internal/history"
+)
+
+func (c console) exportCommand() *cli.Command {
+	f, metadata := &historyFlags{}, false
+	return &cli.Command{
+		Name:  "export",
+		Usage: "print the stored runs as one JSON document",
+		Flags: append(f.filterFlags(),
+			switchFlag("", "metadata", "leave out code, file names, comments and the models' words", &metadata),
+			switchFlag("", "json", "print JSON, as export always does", &f.json),
+		),
+		Before: noOperands,
+		Action: func(ctx *cli.Context) error {
+			return c.withHistory(ctx.Context, f, func(s scope) error {
+				return history.Export(ctx.Context, c.stdout, s.Items(f.filter), !metadata)
+			})
+		},
+	}
+}

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"reviewer/internal/history"
+	"reviewer/internal/runs"
+	"reviewer/report"
+)
+
+type pruneFlags struct {
+	historyFlags
+	olderThan   string
+	yes, dryRun bool
+}
+
+func (c console) pruneCommand() *cli.Command {
+	f := &pruneFlags{}
+	return &cli.Command{
+		Name:  "prune",
+		Usage: "delete old closed runs, after saying which",
+		Flags: []cli.Flag{
+			f.repositories(),
+			&cli.StringFlag{Name: "older-than", Aliases: []string{"before"}, Usage: "only runs before `WHEN`, an age or a date", Value: "30d", Destination: &f.olderThan},
+			switchFlag("", "yes", "delete without asking", &f.yes),
+			switchFlag("", "dry-run", "only say what would be deleted", &f.dryRun),
+			f.jsonFlag(),
+		},
+		Before: noOperands,
+		Action: func(ctx *cli.Context) error {
+			before, err := history.ParseTime(f.olderThan, time.Now())
+			if err != nil {
+				return fmt.Errorf("--older-than: %w", err)
+			}
+			if len(f.dirs) == 0 {
+				f.dirs = []string{c.repoDir("")} // never those in the settings, which the user may not have in mind
+			}
+			return c.withHistory(ctx.Context, &f.historyFlags, func(s scope) error { return c.prune(ctx.Context, f, s, before) })
+		},
+	}
+}
+
+// A pruning is some runs of some repositories.
+type pruning struct {
+	items []history.Item
+	bytes int64
+}
+
+func (p *pruning) add(r *history.Repository, stale []runs.Stale) {
+	for _, run := range stale {
+		p.items, p.bytes = append(p.items, history.Item{Entry: run.Entry, Repo: r}), p.bytes+run.Bytes
+	}
+}
+
+func (p *pruning) String() string {
+	return fmt.Sprintf("%s (%.1f MB)", report.Count(len(p.items), "closed run"), float64(p.bytes)/1e6)
+}
+
+func (c console) prune(ctx context.Context, f *pruneFlags, s scope, before time.Time) error {
+	planned, stale := &pruning{}, make([][]runs.Stale, len(s.Set))
+	for i, r := range s.Set {
+		stale[i] = r.Stale(before)
+		planned.add(r, stale[i])
+	}
+	if len(planned.items) > 0 && !f.json {
+		if err := c.printLines(c.pen().Runs(planned.items, len(s.Set) > 1)); err != nil {
+			return err
+		}
+	}
+	outcome, deleted := planned, false
+	switch {
+	case len(planned.items) == 0:
+		c.say("nothing to delete: open runs, the newest, and those from %s on are kept", before.Format("2006-01-02 15:04"))
+	case f.dryRun || !f.yes && (f.json || !c.agrees(ctx, "Delete "+planned.String()+"?")):
+		c.say("deleted nothing; --yes would delete %s", planned)
+	default:
+		outcome, deleted = &pruning{}, true
+		defer c.say("deleted %s", outcome)
+		for i, r := range s.Set {
+			if len(stale[i]) == 0 {
+				continue
+			}
+			gone, err := r.History.Delete(stale[i])
+			if outcome.add(r, gone); err != nil {
+				return err
+			}
+		}
+	}
+	if !f.json {
+		return context.Cause(ctx)
+	}
+	return report.WriteJSON(c.stdout, struct {
+		Deleted bool          `json:"deleted"`
+		Bytes   int64         `json:"bytes"`
+		Runs    []history.Row `json:"runs"`
+	}{deleted, outcome.bytes, rowsOf(outcome.items)})
+}
+
+// agrees asks a question at the terminal. With no terminal the answer is no.
+func (c console) agrees(ctx context.Context, question string) bool {
+	if !term.IsTerminal(int(os.Stdin.Fd())) {
+		return false
+	}
+	fmt.Fprint(c.stderr, question+" [y/N] ")
+	answers := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no line is no
+		answers <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case answer := <-answers:
+		return answer == "y" || answer == "yes"
+	case <-ctx.Done():
+		return false
+	}
+}

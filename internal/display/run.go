@@ -1,0 +1,153 @@
+package display
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"reviewer/internal/history"
+	"reviewer/internal/runs"
+	"reviewer/report"
+	"reviewer/review/result"
+)
+
+const (
+	timeLayout    = "2006-01-02 15:04"
+	commitColumns = 7
+)
+
+// Commit abbreviates the commit that a run reviewed. A plus marks uncommitted work on top of it.
+func Commit(e *runs.Entry) string {
+	short := fmt.Sprintf("%.*s", commitColumns, e.Head)
+	if history.Uncommitted(e) {
+		return short + "+"
+	}
+	return short
+}
+
+// State returns "open" or "closed", painted.
+func (p Pen) State(e *runs.Entry) string {
+	if e.Closed() {
+		return p.Paint(Faint, "closed")
+	}
+	return "open"
+}
+
+// Shortfall names what keeps a run from being a whole review, or returns "".
+func Shortfall(status result.Status) string {
+	return map[result.Status]string{
+		result.Incomplete: "incomplete", result.ChecksOnly: "checks only", result.NothingToReview: "nothing to review",
+	}[status]
+}
+
+// Tally returns a run's open findings by severity, and how many others it had. Only a complete run is called clean.
+func (p Pen) Tally(e *runs.Entry) string {
+	var parts []string
+	if shortfall := Shortfall(e.Status); shortfall != "" {
+		parts = append(parts, p.Paint(Yellow, shortfall))
+	}
+	for rank, n := range e.OpenCounts().Ranked() {
+		if severity := result.Severities[rank]; n > 0 {
+			parts = append(parts, p.Paint(ToneOf(severity), fmt.Sprintf("%d %s", n, severity)))
+		}
+	}
+	settled := map[runs.Outcome]int{}
+	for i := range e.Marks {
+		settled[e.Outcome(i)]++
+	}
+	for _, outcome := range []runs.Outcome{runs.Resolved, runs.Dismissed, runs.Rebutted, runs.Folded, runs.Superseded, runs.Closed} {
+		if n := settled[outcome]; n > 0 {
+			parts = append(parts, p.Paint(Faint, fmt.Sprintf("%d %s", n, outcome)))
+		}
+	}
+	if len(parts) == 0 {
+		return p.Paint(Green, "none")
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Runs returns a table of runs. several adds a column for the repository.
+func (p Pen) Runs(items []history.Item, several bool) []string {
+	const branchColumns = 32
+	heading, rows := []string{"REPOSITORY", "RUN", "STATE", "COMMIT", "BRANCH", "FINDINGS"}, make([][]string, len(items))
+	from := 1
+	if several {
+		from = 0
+	}
+	for i, it := range items {
+		branch := it.BranchName()
+		if branch != "" && strings.HasPrefix(it.Head, branch) {
+			branch = "-" // only its id named the commit
+		}
+		rows[i] = []string{
+			p.Paint(Plain, it.Repo.Name()), p.Paint(Plain, it.Name), p.State(it.Entry), p.Paint(Plain, Commit(it.Entry)),
+			ansi.Truncate(p.Paint(Plain, branch), branchColumns, "…"), p.Tally(it.Entry),
+		}[from:]
+	}
+	return p.Table(heading[from:], rows, nil)
+}
+
+// Run returns a run's heading, its report with the findings that keep accepts, and the comments on it.
+func (p Pen) Run(d *history.Detail, keep func(i int) bool) []string {
+	state := p.State(d.Entry)
+	if d.SupersededBy != "" {
+		state += p.Paint(Faint, ", superseded by "+d.SupersededBy)
+	}
+	lines := []string{p.Paint(Bold, d.Name) + "  " + state}
+	what := fmt.Sprintf("%s against %s, at %s", d.HeadName, abbreviated(d.BaseName, d.Base), Commit(d.Entry))
+	if strings.HasPrefix(d.Head, d.HeadName) {
+		what = Commit(d.Entry) + " against " + abbreviated(d.BaseName, d.Base)
+	}
+	facts := slices.DeleteFunc([]string{what, d.StartedAt.Local().Format(timeLayout), d.Model}, func(s string) bool { return s == "" })
+	lines = append(append(lines, p.Wrap("", Faint, strings.Join(facts, " · "))...), "")
+
+	// A finding that is left out is moved aside as by a display limit, so that the verdict still counts it.
+	shown := *d.Run.Result
+	shown.Findings, shown.SetAside = nil, slices.DeleteFunc(slices.Clone(shown.SetAside), func(a result.Aside) bool { return a.By == result.ByLimit })
+	for i, f := range d.Findings {
+		if f.Outcome != runs.StillOpen {
+			f.Title = "(" + string(f.Outcome) + ") " + f.Title
+		}
+		if keep(i) {
+			shown.Findings = append(shown.Findings, f.Finding)
+		} else {
+			shown.SetAside = append(shown.SetAside, result.Aside{Finding: f.Finding, By: result.ByLimit})
+		}
+	}
+	var text strings.Builder
+	_ = report.Terminal(&text, &shown, report.Style(p)) // a Builder does not fail
+	lines = append(lines, strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")...)
+	lines = append(lines, p.section("Summary", d.Run.Summary)...)
+	return append(lines, p.comments(d.State.Comments, true)...)
+}
+
+func abbreviated(name, commit string) string {
+	if name == commit {
+		return fmt.Sprintf("%.*s", commitColumns, name)
+	}
+	return name
+}
+
+func (p Pen) section(title, text string) []string {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	return append([]string{"", p.Paint(Bold, title)}, p.Wrap("  ", Plain, text)...)
+}
+
+func (p Pen) comments(comments []runs.Comment, nameFinding bool) []string {
+	if len(comments) == 0 {
+		return nil
+	}
+	lines := []string{"", p.Paint(Bold, "Comments")}
+	for _, c := range comments {
+		when := c.At.Local().Format(timeLayout)
+		if nameFinding && c.Finding != "" {
+			when += ", on " + c.Finding
+		}
+		lines = append(append(lines, "  "+p.Paint(Faint, when)), p.Wrap("  ", Plain, c.Text)...)
+	}
+	return lines
+}

@@ -1,0 +1,75 @@
+package history
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+
+	"reviewer/internal/runs"
+	"reviewer/report"
+	"reviewer/review/result"
+)
+
+const exportVersion = 1
+
+// A Record is a run as show and export give it. With metadata only, it lacks its last three fields.
+type Record struct {
+	Row
+	Seconds  float64        `json:"seconds"`
+	Usage    result.Usage   `json:"usage"`
+	Findings []Fate         `json:"findings"`
+	Comments []runs.Comment `json:"comments,omitempty"`
+	Rulings  []runs.Ruling  `json:"rulings,omitempty"`
+	Result   *result.Result `json:"result,omitempty"`
+}
+
+// A Fate is what became of a finding, with none of its text.
+type Fate struct {
+	ID       string          `json:"id"`
+	Severity result.Severity `json:"severity"`
+	Verdict  result.Verdict  `json:"verdict"`
+	RaisedBy []string        `json:"raised_by"`
+	Outcome  runs.Outcome    `json:"outcome"`
+}
+
+// Record returns the run for JSON. Unless full is set, it holds no code, file name, comment or words of a model.
+func (d *Detail) Record(full bool) Record {
+	r := Record{Row: d.Row(), Seconds: d.Run.Seconds, Usage: d.Run.Usage, Findings: []Fate{}}
+	for _, f := range d.Findings {
+		r.Findings = append(r.Findings, Fate{f.ID, f.Severity, f.Verdict, f.RaisedBy, f.Outcome})
+	}
+	if full {
+		r.Comments, r.Rulings, r.Result = d.State.Comments, d.State.Rulings, d.Run.Result
+	}
+	return r
+}
+
+// Export writes items as one JSON document, holding one run in memory at a time. A run that can no longer be read
+// joins the Damaged of its repository.
+func Export(ctx context.Context, w io.Writer, items []Item, full bool) error {
+	out := bufio.NewWriter(w) // keeps the first write error
+	fmt.Fprintf(out, `{"version": %d, "runs": [`, exportVersion)
+	separator := "\n"
+	for _, it := range items {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		d, err := it.Detail()
+		if err != nil {
+			it.Repo.Damaged = append(it.Repo.Damaged, runs.Damage{Name: it.Name, Err: err})
+			continue
+		}
+		var record bytes.Buffer
+		if err := report.WriteJSON(&record, d.Record(full)); err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintf(out, "%s%s", separator, bytes.TrimSpace(record.Bytes())); err != nil {
+			return err
+		}
+		separator = ",\n"
+	}
+	fmt.Fprintln(out, "\n]}")
+	return out.Flush()
+}

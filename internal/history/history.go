@@ -1,0 +1,109 @@
+// Package history reads the runs of one repository or several as one list, with their dismissals applied.
+package history
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"reviewer/internal/policy"
+	"reviewer/internal/runs"
+	"reviewer/review/repo"
+	"reviewer/review/result"
+)
+
+// A Repository is the runs of one repository, as they were when it was loaded.
+type Repository struct {
+	*runs.Listing
+	Root        string
+	HasWorkTree bool
+	// LedgerErr says why the dismissals could not be read. Dismissed findings then count as open.
+	LedgerErr error
+
+	ledger *policy.Ledger
+}
+
+// Load lists the runs of the repository that dir is in.
+func Load(ctx context.Context, dir string) (*Repository, error) {
+	r, err := repo.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	h, err := runs.OpenHistory(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	listing, err := h.List()
+	if err != nil {
+		return nil, err
+	}
+	loaded := &Repository{Listing: listing, Root: r.Root(), HasWorkTree: r.HasWorkTree(), ledger: &policy.Ledger{}}
+	if ledger, err := policy.OpenLedger(loaded.Root); err != nil {
+		loaded.LedgerErr = err
+	} else {
+		loaded.ledger = ledger
+		loaded.markDismissed()
+	}
+	return loaded, nil
+}
+
+func (r *Repository) markDismissed() {
+	dismissed := map[uint64]bool{}
+	for _, e := range r.ledger.Entries {
+		f := result.Finding{File: e.File, Line: e.Line, Title: e.Title, Quote: e.Quote}
+		f.Within, f.SecretCheck = e.Within, e.SecretCheck
+		dismissed[runs.ClaimOf(f)] = true
+	}
+	for _, e := range r.Entries {
+		for i, mark := range e.Marks {
+			if mark.Outcome == runs.StillOpen && dismissed[mark.Claim] {
+				e.Marks[i].Outcome = runs.Dismissed
+			}
+		}
+	}
+}
+
+// Name returns the name of the repository's folder.
+func (r *Repository) Name() string { return filepath.Base(r.Root) }
+
+// An Item is a listed run, with its repository.
+type Item struct {
+	*runs.Entry
+	Repo *Repository
+}
+
+// A Set is the repositories that a command reads.
+type Set []*Repository
+
+// Items returns the runs that f accepts, newest first.
+func (s Set) Items(f Filter) []Item {
+	var items []Item
+	for _, r := range s {
+		for _, e := range r.Entries {
+			if f.Accepts(e) {
+				items = append(items, Item{e, r})
+			}
+		}
+	}
+	slices.SortStableFunc(items, func(a, b Item) int { return runs.NewestFirst(a.Entry, b.Entry) })
+	return items
+}
+
+// SetClosed closes or reopens the run, on disk and in its entry.
+func (it Item) SetClosed(closed bool) error {
+	if err := it.Repo.History.SetClosed(it.Dir, closed); err != nil {
+		return err
+	}
+	it.ClosedByHand, it.ReopenedByHand = closed, !closed
+	return nil
+}
+
+// Comment adds a comment to the run, on disk and in its entry's count.
+func (it Item) Comment(comment runs.Comment) error {
+	if err := it.Repo.History.Comment(it.Dir, comment); err != nil {
+		return err
+	}
+	it.Comments++
+	return nil
+}
