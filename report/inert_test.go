@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,10 +70,54 @@ func TestTextSteersNoTerminalOrRunner(t *testing.T) {
 	all["narrow terminal"] = inTerminal(Style{Width: 1})
 	for _, text := range randomTexts(100) {
 		for name, write := range all {
-			if found := danger.FindString(render(t, write, filledWith(text))); found != "" {
+			got := render(t, write, filledWith(text))
+			if name == "github.txt" {
+				if ours := annotation.FindAllString(got, -1); len(ours) != 3 {
+					t.Fatalf("%q gives %d annotations, not the notice and two findings:\n%s", text, len(ours), got)
+				}
+				got = annotation.ReplaceAllString(got, "ours $2 $3")
+			}
+			if found := danger.FindString(got); found != "" {
 				t.Fatalf("%q puts %q into %s", text, found, name)
 			}
 		}
+	}
+}
+
+// reviewdog posts a message behind its own words, and prints it into the log.
+func TestCommentsAddNoMarkup(t *testing.T) {
+	markup := regexp.MustCompile(`<(\w+)`)
+	for _, text := range append(randomTexts(200), "/approve", "a\n /merge") {
+		r := filledWith(text)
+		for _, body := range []string{diagnostics(t, r)[0].Message, diagnostics(t, r)[1].Message, sarifOf(t, r).Results[0].Message.Markdown} {
+			rendered := toHTML(t, "reviewdog<br>"+body)
+			for _, tag := range markup.FindAllStringSubmatch(rendered, -1) {
+				if !slices.Contains([]string{"p", "br", "code", "pre", "strong", "ul", "li", "blockquote"}, tag[1]) {
+					t.Fatalf("%q adds <%s>:\n%s", text, tag[1], body)
+				}
+			}
+			if defuse(body) != body || strings.Contains(body, "\n/") {
+				t.Fatalf("%q adds a command:\n%s", text, body)
+			}
+		}
+	}
+}
+
+func TestHighlightingKeepsTheText(t *testing.T) {
+	for _, file := range []string{"a.go", "a.ts", "a.py", "a.sql", "a"} {
+		for _, line := range randomTexts(100) {
+			var got strings.Builder
+			for _, token := range highlight(file, line) {
+				got.WriteString(token.Text)
+			}
+			if got.String() != line {
+				t.Fatalf("%q in %s becomes %q", line, file, &got)
+			}
+		}
+	}
+	got := slices.DeleteFunc(highlight("a.RS", `fn f<'a>(x: &'a T) { x.type("//", 1) } // if`), func(t token) bool { return t.Class == "" })
+	if want := []token{{"keyword", "fn"}, {"call", "type"}, {"string", `"//"`}, {"literal", "1"}, {"comment", "// if"}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

@@ -12,26 +12,38 @@ import (
 
 // Markdown writes report.md: the verdict, the findings, what was not reviewed, what was set aside, and usage.
 func Markdown(w io.Writer, r *result.Result) error {
+	_, err := io.WriteString(w, strings.Join(markdownOf(r).blocks, "\n\n")+"\n")
+	return err
+}
+
+func markdownOf(r *result.Result) document {
 	var d document
 	d.opening(r)
+	for _, list := range stepLists(r) {
+		d.steps(list)
+	}
 	if len(r.Findings) > 0 {
 		d.add("## Findings")
 	}
 	for _, f := range r.Findings {
 		d.finding(f)
 	}
+	own, rest := shelves(r)
+	for _, s := range own {
+		d.shelf(s)
+	}
 	d.notReviewed(r)
-	d.setAside(r.SetAside)
+	d.shelf(rest)
 	d.usage(r)
-	_, err := io.WriteString(w, defuse(strings.Join(d.blocks, "\n\n")+"\n"))
-	return err
+	return d
 }
 
+// A document is blocks of Markdown. It can be cut after any of them.
 type document struct{ blocks []string }
 
 func (d *document) add(block string) {
 	if block != "" {
-		d.blocks = append(d.blocks, block)
+		d.blocks = append(d.blocks, defuse(block))
 	}
 }
 
@@ -63,7 +75,7 @@ func (d *document) opening(r *result.Result) {
 	d.add("# " + v.headline)
 	d.add(v.detail)
 	d.add(prose(r.Summary))
-	scope := "Change: " + revision(r.HeadName, r.Head) + " against " + revision(r.BaseName, r.Base) + "."
+	scope := "Change: " + revision(r.HeadName, r.Head, codeSpan) + " against " + revision(r.BaseName, r.Base, codeSpan) + "."
 	if r.Depth != "" {
 		scope += " Depth: " + inline(r.Depth) + "."
 	}
@@ -72,20 +84,31 @@ func (d *document) opening(r *result.Result) {
 	addList(d, "**Notes:**", r.Notes, inline)
 }
 
-func revision(name, commit string) string {
+// revision names one side of the change, with each part passed through quote.
+func revision(name, commit string, quote func(string) string) string {
 	const abbreviated = 10
 	short := commit[:min(len(commit), abbreviated)]
 	if name == "" || short == "" || strings.HasPrefix(commit, name) {
-		return codeSpan(cmp.Or(short, name, "empty tree"))
+		return quote(cmp.Or(short, name, "empty tree"))
 	}
-	return codeSpan(name) + " (" + codeSpan(short) + ")"
+	return quote(name) + " (" + quote(short) + ")"
+}
+
+func (d *document) steps(list stepList) {
+	addList(d, "## "+inline(list.Heading), list.Steps, func(s step) string { return inline(s.String()) })
+	for _, s := range list.Steps {
+		if s.Output != "" {
+			d.add("The output of " + codeSpan(s.Name) + " ends:")
+			d.add(codeBlock("", []string{strings.TrimRight(s.Output, "\r\n")}))
+		}
+	}
 }
 
 func (d *document) finding(f result.Finding) {
 	d.add(fmt.Sprintf("### %s · %s · %s", inline(f.ID), inline(string(f.Severity)), inline(f.Title)))
-	facts := []string{codeSpan(f.Location())}
-	if f.EndLine > f.Line {
-		facts[0] = codeSpan(f.Location() + "-" + strconv.Itoa(f.EndLine))
+	facts := []string{codeSpan(lineRange(f))}
+	if state := stateLabels[f.State]; state != "" {
+		facts = append(facts, "**"+state+"**")
 	}
 	if f.Category != "" {
 		facts = append(facts, inline(f.Category))
@@ -94,12 +117,25 @@ func (d *document) finding(f result.Finding) {
 		facts = append(facts, "raised by "+inline(strings.Join(f.RaisedBy, ", ")))
 	}
 	d.add(strings.Join(facts, " · "))
-	for _, c := range caveats(f) {
-		d.add("> **" + strings.ToUpper(c.label[:1]) + c.label[1:] + ".** " + c.explanation)
-	}
+	d.caveats(f)
 	d.add(prose(f.Rationale))
-	d.add(excerpt(f))
+	d.code(excerpt(f))
 	d.addLabelled("Judge:", f.Judgement)
+	d.evidence(f)
+	d.addLabelled("Suggested fix:", f.Suggestion)
+	if diff := replacementDiff(f); len(diff) > 0 {
+		d.add("**Replacement:**")
+		d.code(diff)
+	}
+}
+
+func (d *document) caveats(f result.Finding) {
+	for _, c := range caveats(f) {
+		d.add("> **" + strings.ToUpper(c.Label[:1]) + c.Label[1:] + ".** " + c.Explanation)
+	}
+}
+
+func (d *document) evidence(f result.Finding) {
 	addList(d, "**Evidence:**", f.Evidence, func(e result.Evidence) string {
 		place := codeSpan(e.File + ":" + strconv.Itoa(e.Line))
 		if e.OldSide {
@@ -107,26 +143,20 @@ func (d *document) finding(f result.Finding) {
 		}
 		return place + ": " + codeSpan(e.Quote)
 	})
-	d.addLabelled("Suggested fix:", f.Suggestion)
 }
 
-// excerpt shows the diff around a finding with its line numbers, or else the finding's quote.
-func excerpt(f result.Finding) string {
-	if len(f.Code) == 0 {
-		if strings.TrimSpace(f.Quote) == "" {
-			return ""
+// code adds rows as a diff with its line numbers, or plainly if they have none.
+func (d *document) code(rows []row) {
+	if len(rows) == 0 {
+		return
+	}
+	language, lines := "", gutters(rows)
+	for i, number := range lines {
+		if lines[i] = rows[i].Text; number != "" {
+			language, lines[i] = "diff", strings.TrimRight(rows[i].Mark+" "+number+" | "+rows[i].Text, " ")
 		}
-		return codeBlock("", []string{strings.TrimRight(f.Quote, "\r\n")})
 	}
-	digits := 0
-	for _, row := range f.Code {
-		digits = max(digits, len(strconv.Itoa(row.Line)))
-	}
-	rows := make([]string, len(f.Code))
-	for i, row := range f.Code {
-		rows[i] = strings.TrimRight(fmt.Sprintf("%s %*d | %s", row.Mark, digits, row.Line, row.Text), " ")
-	}
-	return codeBlock("diff", rows)
+	d.add(codeBlock(language, lines))
 }
 
 func (d *document) notReviewed(r *result.Result) {
@@ -139,21 +169,10 @@ func (d *document) notReviewed(r *result.Result) {
 	})
 }
 
-var removers = map[result.Remover]string{
-	result.ByMerge:  "Merged",
-	result.ByVerify: "Refuted by the judge",
-	result.ByRule:   "Ruled out by the judge",
-	result.ByLimit:  "Still a finding, hidden by a display limit",
-}
-
-func (d *document) setAside(asides []result.Aside) {
-	addList(d, "## Set aside", asides, func(a result.Aside) string {
-		why := cmp.Or(removers[a.By], string(a.By))
-		if a.DuplicateOf != "" {
-			why = "Repeats " + a.DuplicateOf
-		}
+func (d *document) shelf(s shelf) {
+	addList(d, "## "+s.Heading, s.Asides, func(a result.Aside) string {
 		return fmt.Sprintf("%s · %s · %s · %s  \n  %s", inline(a.ID), inline(string(a.Severity)), codeSpan(a.Location()),
-			inline(a.Title), inline(strings.TrimSuffix(why+": "+a.Reason, ": ")))
+			inline(a.Title), inline(whyAside(a)))
 	})
 }
 

@@ -6,45 +6,27 @@ import (
 )
 
 var (
-	backticks = regexp.MustCompile("`+")
 	// Forges link these even when they are escaped, though never inside a code span.
-	linkable = regexp.MustCompile(`(?i)[\w.+:-]*(?:://|www\.|@)(?:\S*[^\s.,;:!?)])?|#\d+`)
+	linkable = regexp.MustCompile(`(?i)[\w.+:-]*(?:://|www\.|@)(?:\S*[^\s.,;:!?)])?|[#!]\d+`)
 	// An underscore inside a word, and an ampersand that opens no entity, mean nothing to Markdown.
 	inlineMarkup = regexp.MustCompile(`[\pL\pN]+(?:_[\pL\pN]+)+|&[#\pL]|[\\*_\[\]<~|$#]`)
-	blockMarkup  = regexp.MustCompile(`^(\d*)([-+=>:]|\b[.)](?:\s|$))`)
-	openingFence = regexp.MustCompile("^\\s*(```+)[^`]*$")
+	// GitLab runs a line of a comment that starts with a slash, such as /approve.
+	blockMarkup = regexp.MustCompile(`^(\d*)([-+=>:/]|\b[.)](?:\s|$))`)
 )
 
 // prose renders text of any length as Markdown in which nothing but its code is marked up.
 func prose(text string) string {
-	var blocks, lines []string
-	fence := "" // that of the code block being read
-	flush := func() {
-		if len(lines) > 0 && fence != "" {
-			blocks = append(blocks, codeBlock("", lines))
-		} else if len(lines) > 0 {
-			blocks = append(blocks, strings.Join(lines, "  \n"))
+	var blocks []string
+	for _, p := range passages(text) {
+		if p.Code {
+			blocks = append(blocks, codeBlock("", p.Lines))
+			continue
 		}
-		lines = nil
-	}
-	for line := range strings.SplitSeq(visible(text), "\n") {
-		trimmed := strings.TrimSpace(line)
-		switch opening := openingFence.FindStringSubmatch(line); {
-		case fence != "" && trimmed == fence:
-			flush()
-			fence = ""
-		case fence != "":
-			lines = append(lines, line)
-		case opening != nil: // its language is dropped: forges draw and apply some kinds of block
-			flush()
-			fence = opening[1]
-		case trimmed == "":
-			flush()
-		default:
-			lines = append(lines, inline(line))
+		for i, line := range p.Lines {
+			p.Lines[i] = inline(line)
 		}
+		blocks = append(blocks, strings.Join(p.Lines, "  \n"))
 	}
-	flush()
 	return strings.Join(blocks, "\n\n")
 }
 
@@ -66,36 +48,14 @@ func inline(text string) string {
 		}
 		b.WriteString(escape(words[done:]))
 	}
-	text = strings.TrimSpace(oneLine(text))
-	done := 0
-	for _, span := range codeSpans(text) {
-		addPlain(text[done:span.start])
-		addCode(text[span.start+span.ticks : span.end-span.ticks])
-		done = span.end
-	}
-	addPlain(text[done:])
-	return blockMarkup.ReplaceAllString(b.String(), `$1\$2`)
-}
-
-// A span is a code span's byte range, with the length of the delimiter at each end of it.
-type span struct{ start, end, ticks int }
-
-// codeSpans pairs each run of backticks with the next run of the same length.
-func codeSpans(text string) []span {
-	runs := backticks.FindAllStringIndex(text, -1)
-	partner, nextOfLength := make([]int, len(runs)), map[int]int{}
-	for i := len(runs) - 1; i >= 0; i-- {
-		length := runs[i][1] - runs[i][0]
-		partner[i], nextOfLength[length] = nextOfLength[length], i
-	}
-	var spans []span
-	for i := 0; i < len(runs); i++ {
-		if j := partner[i]; j > 0 {
-			spans = append(spans, span{runs[i][0], runs[j][1], runs[i][1] - runs[i][0]})
-			i = j
+	for _, p := range phrases(text) {
+		if p.Code {
+			addCode(p.Text)
+		} else {
+			addPlain(p.Text)
 		}
 	}
-	return spans
+	return blockMarkup.ReplaceAllString(b.String(), `$1\$2`)
 }
 
 func escape(text string) string {

@@ -21,6 +21,10 @@ type Format struct {
 var formats = []Format{
 	{"md", "report.md", Markdown},
 	{"sarif", "report.sarif", SARIF},
+	{"html", "report.html", HTML},
+	{"codequality", "gl-code-quality-report.json", CodeQuality},
+	{"rdjson", "report.rdjson", RDJSON},
+	{"github", "", GitHub},
 }
 
 // Formats returns the named formats, each once. Letter case and surrounding blanks do not matter.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"io"
@@ -15,25 +16,40 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden files")
 
-var writers = map[string]func(io.Writer, *result.Result) error{
-	"findings.json": JSON, "report.md": Markdown, "report.sarif": SARIF, "terminal.txt": inTerminal(Style{Width: 80}),
-}
+// writers holds every way to write a result, by the name of its file.
+var writers = func() map[string]func(io.Writer, *result.Result) error {
+	all := map[string]func(io.Writer, *result.Result) error{"findings.json": JSON, "terminal.txt": inTerminal(Style{Width: 80})}
+	for _, format := range formats {
+		all[cmp.Or(format.File, format.Name+".txt")] = format.Write
+	}
+	return all
+}()
 
 func TestGolden(t *testing.T) {
 	for name, write := range writers {
-		path, got := filepath.Join("testdata", name), render(t, write, sample())
-		if *update {
-			if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
-				t.Fatal(err)
-			}
+		if name != "report.html" { // a browser checks it
+			golden(t, name, render(t, write, sample()))
 		}
-		want, err := os.ReadFile(path)
-		if err != nil {
+	}
+	for _, name := range []string{"report.md", "report.rdjson", "terminal.txt"} {
+		golden(t, "rerun-"+name, render(t, writers[name], rerun()))
+	}
+}
+
+func golden(t *testing.T, name, got string) {
+	t.Helper()
+	path := filepath.Join("testdata", name)
+	if *update {
+		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		if got != strings.ReplaceAll(string(want), "\r\n", "\n") {
-			t.Errorf("%s differs; if that is meant, run with -update. Got:\n%s", path, got)
-		}
+	}
+	want, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got != strings.ReplaceAll(string(want), "\r\n", "\n") {
+		t.Errorf("%s differs; if that is meant, run with -update. Got:\n%s", path, got)
 	}
 }
 
@@ -46,6 +62,10 @@ func TestVerdict(t *testing.T) {
 		"1 finding (1 blocker)": {
 			Status: result.Complete, Files: []result.File{read}, SetAside: []result.Aside{{Finding: one[0], By: result.ByLimit}},
 		},
+		"No open findings": {Status: result.Complete, Files: []result.File{read}, SetAside: []result.Aside{{By: result.ByDismissal}}},
+		"Stopped by a failed gate: no model read the code; 1 finding (1 blocker)": {
+			Status: result.ChecksOnly, Gates: []result.Gate{{Mode: "error", Status: result.GateFailed}}, Findings: one,
+		},
 		"Incomplete review":                     {Status: result.Incomplete},
 		"Not reviewed: no model read the code":  {Status: result.ChecksOnly},
 		"Nothing was reviewed: no file changed": {Status: result.NothingToReview},
@@ -57,7 +77,7 @@ func TestVerdict(t *testing.T) {
 			t.Errorf("report.md should open with %q:\n%s", headline, got)
 		}
 		color := yellow
-		if strings.HasPrefix(headline, "No findings") {
+		if strings.HasPrefix(headline, "No ") {
 			color = green
 		}
 		if got := render(t, inTerminal(Style{Color: true}), &r); !strings.HasPrefix(got, "\x1b["+color+"m"+headline+"\x1b[0m\n") {

@@ -79,6 +79,33 @@ func sample() *result.Result {
 	return r
 }
 
+// rerun is a complete run that built on an earlier one, with gates, a panel and a replacement.
+func rerun() *result.Result {
+	r := sample()
+	r.Status, r.Problems, r.Notes, r.Since = result.Complete, nil, nil, r.StartedAt.Add(-time.Hour)
+	r.Files = r.Files[2:5]
+	r.Files[2].Reason = "read by an earlier run, and unchanged since"
+	r.Findings = r.Findings[:2]
+	r.Findings[0].State, r.Findings[1].State = result.New, result.Open
+	r.Findings[0].Replacement = &result.Replacement{
+		Old: []string{"\treturn sum(xs) / len(xs)", "}"}, New: []string{"\tn := max(1, len(xs))", "\treturn sum(xs) / n", "}"},
+	}
+	r.SetAside = []result.Aside{
+		{Finding: aside("S001", "The file is never closed"), By: result.ByFix, Reason: "It is closed now."},
+		{Finding: aside("S002", "The mean is rounded down"), By: result.ByDismissal, Reason: "Prices are whole cents."},
+		{Finding: aside("S003", "The sum can overflow"), By: result.ByBranchDismissal, Reason: "Orders are small."},
+	}
+	r.Gates = []result.Gate{
+		{Name: "build", Mode: "error", Status: result.GatePassed},
+		{Name: "lint", Mode: "warning", Status: result.GateFailed, Reason: "exit code 1", Output: "mean.go:9: unused\n1 issue\n"},
+	}
+	r.Panel, r.Members = "release", []result.Member{
+		{Item: "sweep", Model: "small-model"}, {Item: "security", Model: "large-model"},
+		{Item: "docs", Model: "small-model", Failed: true, Reason: "the endpoint is down"},
+	}
+	return r
+}
+
 func aside(id, title string) result.Finding {
 	return result.Finding{ID: id, Fingerprint: id, File: "stats/mean.go", Line: 9, EndLine: 9, Severity: result.Minor, Title: title}
 }
@@ -88,7 +115,8 @@ func filledWith(text string) *result.Result {
 	f := result.Finding{
 		ID: "F001", Fingerprint: "f", File: "a" + text, Line: 1, EndLine: 1, Severity: result.Major, Verdict: result.Confirmed,
 		Category: text, Title: text, Rationale: text, Suggestion: text, Quote: text, Judgement: text, RaisedBy: []string{text},
-		Evidence: []result.Evidence{{File: text, Line: 1, Quote: text}},
+		Evidence:    []result.Evidence{{File: text, Line: 1, Quote: text}},
+		Replacement: &result.Replacement{Old: []string{text}, New: []string{text + "a"}},
 	}
 	withCode := f
 	withCode.File, withCode.Code = text, []result.CodeLine{{Mark: " ", Line: 1, Text: text}}
@@ -96,7 +124,9 @@ func filledWith(text string) *result.Result {
 		Status: result.Incomplete, BaseName: text, HeadName: text, Summary: text, Problems: []string{text}, Notes: []string{text},
 		Files:    []result.File{{Path: text + "a", Status: result.Failed, Reason: text}},
 		Findings: []result.Finding{f, withCode},
-		SetAside: []result.Aside{{Finding: f, By: result.ByVerify, Reason: text}},
+		SetAside: []result.Aside{{Finding: f, By: result.ByVerify, Reason: text}, {Finding: f, By: result.ByDismissal, Reason: text}},
+		Gates:    []result.Gate{{Name: text, Status: result.GateFailed, Reason: text, Output: text}},
+		Panel:    text, Members: []result.Member{{Item: text, Model: text, Failed: true, Reason: text}},
 	}
 	r.Usage.Record(result.Entry{Stage: result.Find, Item: text, Model: text, Spend: result.Spend{Requests: 1}})
 	return r

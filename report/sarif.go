@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"net/url"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -22,13 +21,11 @@ const (
 	maxRuleName = 255
 )
 
-var sarifLevels = map[result.Severity]string{result.Blocker: "error", result.Major: "error", result.Minor: "warning"}
-
 // SARIF writes report.sarif. It leaves out whatever was set aside, since GitHub opens alerts for suppressed results.
 func SARIF(w io.Writer, r *result.Result) error {
 	run := sarifRun{Invocations: []sarifInvocation{invocation(r)}, ColumnKind: "utf16CodeUnits", Results: []sarifResult{}}
 	run.Automation.ID = "reviewer/"
-	if r.Status == result.ChecksOnly {
+	if r.Status == result.ChecksOnly || r.StoppedByGate() {
 		run.Automation.ID = "reviewer-checks/" // in the same category, this upload would close the alerts of real reviews
 	}
 	driver := &run.Tool.Driver
@@ -37,9 +34,7 @@ func SARIF(w io.Writer, r *result.Result) error {
 	type alert struct{ rule, file, hash string }
 	taken := map[alert]bool{}
 	for _, f := range r.Findings[:min(len(r.Findings), maxResults)] {
-		if f.File == "" {
-			f = withStandInFile(f, r.Files)
-		}
+		f = pinned(f, r)
 		id := ruleID(f.Category)
 		if _, known := ruleIndex[id]; !known {
 			ruleIndex[id] = len(driver.Rules)
@@ -58,31 +53,25 @@ func SARIF(w io.Writer, r *result.Result) error {
 }
 
 func invocation(r *result.Result) sarifInvocation {
-	v := verdictOf(r)
-	in := sarifInvocation{Successful: r.Status != result.Incomplete}
+	in := sarifInvocation{Successful: r.Status != result.Incomplete && !r.StoppedByGate()}
 	notify := func(level, text string) {
 		in.Notifications = append(in.Notifications, sarifNotification{level, sarifText{message(text)}})
 	}
-	level := map[result.Status]string{result.Incomplete: "error", result.Complete: "note"}[r.Status]
-	notify(cmp.Or(level, "warning"), v.headline+". "+v.detail)
-	for _, problem := range r.Problems {
-		notify("error", problem)
+	switch verdict := verdictOf(r).String(); {
+	case !in.Successful:
+		notify("error", verdict)
+	case finished(r):
+		notify("note", verdict)
+	default:
+		notify("warning", verdict)
+	}
+	for _, cause := range causes(r) {
+		notify("error", cause)
 	}
 	for _, file := range r.FilesWith(result.Failed, result.Partial) {
 		notify("warning", file.Path+" was not read in full: "+file.Reason)
 	}
 	return in
-}
-
-// withStandInFile moves a finding that names no file to a changed one: a result with no location spoils the upload.
-func withStandInFile(f result.Finding, files []result.File) result.Finding {
-	f.File, f.Line, f.EndLine = ".", 1, 1
-	if len(files) > 0 {
-		surviving := slices.IndexFunc(files, func(file result.File) bool { return file.Change != "deleted" })
-		f.File = files[max(surviving, 0)].Path
-	}
-	f.Placement = result.Unplaced
-	return f
 }
 
 func ruleID(category string) string {
@@ -100,24 +89,29 @@ func rule(id string) sarifRule {
 }
 
 // message keeps text from forming SARIF's placeholders and embedded links.
-func message(text string) string { return messageSyntax.Replace(visible(text)) }
+func message(text string) string {
+	return strings.ReplaceAll(braces.Replace(visible(text)), "](", "] (")
+}
 
-var messageSyntax = strings.NewReplacer("{", "{{", "}", "}}", "](", "] (")
+var (
+	braces         = strings.NewReplacer("{", "{{", "}", "}}")
+	baselineStates = map[result.State]string{result.New: "new", result.Open: "unchanged"}
+)
 
 func resultOf(f result.Finding) sarifResult {
-	entry := sarifResult{Level: cmp.Or(sarifLevels[f.Severity], "note"), Locations: []sarifLocation{primaryLocation(f)}}
+	entry := sarifResult{
+		Level: level(f.Severity, "note"), BaselineState: baselineStates[f.State],
+		Locations: []sarifLocation{location(f.File, f.Line, f.EndLine, lastLineOf(f))},
+	}
 	entry.Fingerprints.LineHash, entry.Fingerprints.Own = f.LineHash, f.Fingerprint
 	entry.Properties.ID, entry.Properties.Severity, entry.Properties.Verdict = f.ID, string(f.Severity), string(f.Verdict)
+	if e, ok := editOf(f); ok {
+		entry.Fixes = []sarifFix{fixOf(f.File, e)}
+	}
 
-	// GitHub takes the first sentence for the title.
-	paragraphs := []string{strings.TrimRight(oneLine(f.Title), ". ") + ".", f.Rationale}
-	for _, c := range caveats(f) {
-		paragraphs = append(paragraphs, c.explanation)
-	}
-	if f.Suggestion != "" {
-		paragraphs = append(paragraphs, "Suggested fix: "+f.Suggestion)
-	}
-	entry.Message.Text = message(strings.Join(paragraphs, "\n\n"))
+	// GitHub takes the first sentence for the title. reviewdog would post the text as Markdown, were there none.
+	entry.Message.Text = message(strings.Join(append([]string{sentence(f.Title)}, explanation(f)...), "\n\n"))
+	entry.Message.Markdown = braces.Replace(comment(f))
 
 	// GitHub shows a related location only where the message links to it.
 	var links []string
@@ -136,32 +130,38 @@ func resultOf(f result.Finding) sarifResult {
 	return entry
 }
 
-// primaryLocation ends at the finding's last added line: a pull request shows only alerts that lie wholly in its diff.
-func primaryLocation(f result.Finding) sarifLocation {
-	end, lastLine := f.EndLine, f.Quote[strings.LastIndexByte(f.Quote, '\n')+1:]
-	added := false
+// fixOf gives no end column, so that the region stops before the last line's LF or CRLF.
+func fixOf(path string, e edit) sarifFix {
+	return sarifFix{Changes: []sarifChange{{
+		Artifact:     sarifArtifact{uri(path)},
+		Replacements: []sarifReplacement{{sarifRegion{StartLine: e.line, StartColumn: 1, EndLine: e.endLine}, sarifText{e.text}}},
+	}}}
+}
+
+func lastLineOf(f result.Finding) string {
 	for _, row := range f.Code {
-		if row.Line < f.Line || row.Line > f.EndLine {
-			continue
-		}
-		if row.Mark == "+" || row.Mark == " " && !added {
-			end, lastLine, added = row.Line, row.Text, row.Mark == "+"
+		if row.Line == f.EndLine && row.Mark != "-" {
+			return row.Text
 		}
 	}
-	return location(f.File, f.Line, end, lastLine)
+	return f.Quote[strings.LastIndexByte(f.Quote, '\n')+1:]
 }
 
 func location(path string, start, end int, lastLine string) sarifLocation {
 	var l sarifLocation
-	// A colon in the first segment would be taken for the end of a scheme.
-	segments := strings.Split(path, "/")
-	for i, segment := range segments {
-		segments[i] = strings.ReplaceAll(url.PathEscape(segment), ":", "%3A")
-	}
-	l.Physical.Artifact.URI = strings.Join(segments, "/")
+	l.Physical.Artifact.URI = uri(path)
 	l.Physical.Region = sarifRegion{
 		StartLine: max(start, 1), StartColumn: 1,
 		EndLine: max(end, start, 1), EndColumn: len(utf16.Encode([]rune(lastLine))) + 1,
 	}
 	return l
+}
+
+func uri(path string) string {
+	// A colon in the first segment would be taken for the end of a scheme.
+	segments := strings.Split(path, "/")
+	for i, segment := range segments {
+		segments[i] = strings.ReplaceAll(url.PathEscape(segment), ":", "%3A")
+	}
+	return strings.Join(segments, "/")
 }

@@ -53,7 +53,7 @@ func TestSARIFMatchesTheSchema(t *testing.T) {
 		}
 		return schema.Validate(document)
 	}
-	results := []*result.Result{sample(), awkward(), {Status: result.ChecksOnly}}
+	results := []*result.Result{sample(), rerun(), awkward(), {Status: result.ChecksOnly}}
 	for _, text := range randomTexts(20) {
 		results = append(results, filledWith(text))
 	}

@@ -37,10 +37,15 @@ type (
 		Message sarifText `json:"message"`
 	}
 	sarifResult struct {
-		RuleID       string          `json:"ruleId"`
-		RuleIndex    int             `json:"ruleIndex"`
-		Level        string          `json:"level"`
-		Message      sarifText       `json:"message"`
+		RuleID        string `json:"ruleId"`
+		RuleIndex     int    `json:"ruleIndex"`
+		Level         string `json:"level"`
+		BaselineState string `json:"baselineState,omitempty"`
+		Message       struct {
+			Text     string `json:"text"`
+			Markdown string `json:"markdown"`
+		} `json:"message"`
+		Fixes        []sarifFix      `json:"fixes,omitempty"`
 		Locations    []sarifLocation `json:"locations"`
 		Related      []sarifLocation `json:"relatedLocations,omitempty"`
 		Fingerprints struct {
@@ -56,17 +61,29 @@ type (
 	sarifLocation struct {
 		ID       int `json:"id,omitempty"`
 		Physical struct {
-			Artifact struct {
-				URI string `json:"uri"`
-			} `json:"artifactLocation"`
-			Region sarifRegion `json:"region"`
+			Artifact sarifArtifact `json:"artifactLocation"`
+			Region   sarifRegion   `json:"region"`
 		} `json:"physicalLocation"`
+	}
+	sarifArtifact struct {
+		URI string `json:"uri"`
+	}
+	sarifFix struct {
+		Changes []sarifChange `json:"artifactChanges"`
+	}
+	sarifChange struct {
+		Artifact     sarifArtifact      `json:"artifactLocation"`
+		Replacements []sarifReplacement `json:"replacements"`
+	}
+	sarifReplacement struct {
+		Deleted  sarifRegion `json:"deletedRegion"`
+		Inserted sarifText   `json:"insertedContent"`
 	}
 	sarifRegion struct {
 		StartLine   int `json:"startLine"`
 		StartColumn int `json:"startColumn"`
 		EndLine     int `json:"endLine"`
-		EndColumn   int `json:"endColumn"` // exclusive
+		EndColumn   int `json:"endColumn,omitempty"` // exclusive
 	}
 	sarifText struct {
 		Text string `json:"text"`

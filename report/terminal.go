@@ -3,40 +3,28 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"reviewer/review/result"
 )
-
-// Style is what a terminal can show.
-type Style struct {
-	Color bool
-	Width int // in columns; 0 means do not wrap
-}
 
 // A terminal summary stays short; the report files have the whole lists.
 const (
 	shownOmissions = 8
 	shownPaths     = 3
+	shownAsides    = 8
+	shownRows      = 8
 )
 
-// ANSI select-graphic-rendition codes.
-const (
-	plain  = ""
-	bold   = "1"
-	faint  = "2"
-	red    = "1;31"
-	green  = "1;32"
-	yellow = "1;33"
-	cyan   = "36"
+var (
+	severityColors = map[result.Severity]string{result.Blocker: red, result.Major: red, result.Minor: yellow, result.Nit: cyan}
+	markColors     = map[string]string{"+": added, "-": removed}
 )
 
-var severityColors = map[result.Severity]string{result.Blocker: red, result.Major: red, result.Minor: yellow, result.Nit: cyan}
-
-// Terminal writes the verdict, the ranked findings, what was not read, and what the run took.
+// Terminal writes the verdict, the ranked findings, what was settled, what was not read, and what the run took.
 func Terminal(w io.Writer, r *result.Result, s Style) error {
-	t := &terminal{Style: s}
+	t := &screen{Style: s}
 	v := verdictOf(r)
 	color := yellow
 	if v.clean {
@@ -45,14 +33,20 @@ func Terminal(w io.Writer, r *result.Result, s Style) error {
 	t.paragraph("", color, v.headline)
 	t.paragraph("", plain, v.detail)
 	if len(r.Problems) > 0 {
-		t.WriteString("\n")
-		t.paragraph("", bold, "What went wrong")
+		t.heading("What went wrong")
 	}
 	for _, problem := range r.Problems {
 		t.paragraph("  ", plain, problem)
 	}
+	for _, list := range stepLists(r) {
+		t.steps(list)
+	}
 	for _, f := range r.Findings {
 		t.finding(f)
+	}
+	own, _ := shelves(r)
+	for _, s := range own {
+		t.shelf(s)
 	}
 	t.omissions(omissions(r))
 	if r.Usage.Requests > 0 {
@@ -63,28 +57,94 @@ func Terminal(w io.Writer, r *result.Result, s Style) error {
 	return err
 }
 
-type terminal struct {
-	strings.Builder
-	Style
-}
-
-// finding opens with a line in the form of a compiler's, which editors follow and which is never wrapped.
-func (t *terminal) finding(f result.Finding) {
-	labels := []string{f.ID}
-	for _, c := range caveats(f) {
-		labels = append(labels, c.label)
+func (t *screen) steps(list stepList) {
+	t.heading(list.Heading)
+	for _, s := range list.Steps {
+		color := plain
+		if s.Failed {
+			color = removed
+		}
+		t.paragraph("  ", color, s.String())
+		for line := range strings.Lines(visible(s.Output)) {
+			t.WriteString("    " + t.paint(faint, "| ") + t.paint(plain, strings.TrimRight(line, "\n")) + "\n")
+		}
 	}
-	fmt.Fprintf(t, "\n%s: %s: %s %s\n", t.paint(bold, f.Location()), t.paint(severityColors[f.Severity], string(f.Severity)),
-		Printable(f.Title), t.paint(faint, "["+strings.Join(labels, ", ")+"]"))
-	t.paragraph("    ", plain, f.Rationale)
 }
 
-func (t *terminal) omissions(all []omission) {
+// finding opens with a line in the form of a compiler's, which editors follow. A long title moves below it.
+func (t *screen) finding(f result.Finding) {
+	const indent = "  "
+	tags := "[" + strings.Join(labels(f), ", ") + "]"
+	opening := fmt.Sprintf("%s: %s:", f.Location(), f.Severity)
+	fmt.Fprintf(t, "\n%s: %s:", t.paint(bold, f.Location()), t.paint(severityColors[f.Severity], string(f.Severity)))
+	switch {
+	case t.fits(opening + " " + f.Title + " " + tags):
+		fmt.Fprintf(t, " %s %s\n", t.paint(bold, f.Title), t.paint(faint, tags))
+	case t.fits(opening + " " + tags):
+		fmt.Fprintf(t, " %s\n", t.paint(faint, tags))
+		t.paragraph(indent, bold, f.Title)
+	default:
+		t.WriteString("\n")
+		t.paragraph(indent, bold, f.Title+" "+tags)
+	}
+	t.paragraph(indent, plain, f.Rationale)
+	t.code(closeUp(excerpt(f)))
+	if diff := replacementDiff(f); len(diff) > 0 {
+		t.paragraph(indent, cyan, "Replace with:")
+		t.code(diff)
+		return
+	}
+	label := "Fix: "
+	for _, p := range passages(f.Suggestion) {
+		if p.Code {
+			t.code(excerpt(result.Finding{Quote: strings.Join(p.Lines, "\n")}))
+		} else {
+			t.paragraph(indent, cyan, label+strings.Join(p.Lines, " "))
+		}
+		label = ""
+	}
+}
+
+// closeUp keeps the first rows at fault, and one on each side.
+func closeUp(rows []row) []row {
+	first, last := slices.IndexFunc(rows, func(r row) bool { return r.AtFault }), len(rows)-1
+	for first >= 0 && !rows[last].AtFault {
+		last--
+	}
+	from := max(0, first-1)
+	return rows[from:min(last+2, from+shownRows, len(rows))]
+}
+
+// code marks the rows at fault with a pointer, so that they stand out without colour too.
+func (t *screen) code(rows []row) {
+	numbers := gutters(rows)
+	for i, r := range dedented(rows) {
+		pointer, color := " ", markColors[r.Mark]
+		if r.AtFault {
+			pointer = ">"
+		} else if color == plain && r.Line > 0 {
+			color = faint
+		}
+		margin := fmt.Sprintf(" %s |", numbers[i])
+		text := t.clip(strings.TrimRight(r.Mark+" "+r.Text, " "), len("  "+pointer+margin))
+		t.WriteString("  " + t.paint(bold, pointer) + t.paint(faint, margin) + t.paint(color, text) + "\n")
+	}
+}
+
+func (t *screen) shelf(s shelf) {
+	t.heading(s.Heading)
+	for _, a := range s.Asides[:min(len(s.Asides), shownAsides)] {
+		t.paragraph("  ", plain, fmt.Sprintf("%s: %s: %s [%s]", a.Location(), a.Severity, a.Title, a.ID))
+		t.paragraph("    ", faint, a.Reason)
+	}
+	t.more(len(s.Asides)-shownAsides, "finding")
+}
+
+func (t *screen) omissions(all []omission) {
 	if len(all) == 0 {
 		return
 	}
-	t.WriteString("\n")
-	t.paragraph("", bold, "Not reviewed")
+	t.heading("Not reviewed")
 	rest := 0
 	for i, o := range all {
 		if i >= shownOmissions {
@@ -98,34 +158,11 @@ func (t *terminal) omissions(all []omission) {
 		t.paragraph("  ", plain, o.String())
 		t.paragraph("    ", faint, paths)
 	}
-	if rest > 0 {
-		t.paragraph("  ", plain, "and "+Count(rest, "more file")+", listed in findings.json")
-	}
+	t.more(rest, "file")
 }
 
-// paragraph wraps text at blanks. Each line is made printable last, since wrapping may bring :: to its start.
-func (t *terminal) paragraph(indent, color, text string) {
-	var line []string
-	columns := len(indent)
-	flush := func() {
-		if len(line) > 0 {
-			t.WriteString(indent + t.paint(color, strings.Join(line, " ")) + "\n")
-		}
-		line, columns = line[:0], len(indent)
+func (t *screen) more(n int, noun string) {
+	if n > 0 {
+		t.paragraph("  ", plain, "and "+Count(n, "more "+noun)+", listed in findings.json")
 	}
-	for word := range strings.FieldsSeq(oneLine(text)) {
-		width := utf8.RuneCountInString(word)
-		if t.Width > 0 && columns+width > t.Width {
-			flush()
-		}
-		line, columns = append(line, word), columns+width+1
-	}
-	flush()
-}
-
-func (t *terminal) paint(color, text string) string {
-	if !t.Color || color == plain {
-		return Printable(text)
-	}
-	return "\x1b[" + color + "m" + Printable(text) + "\x1b[0m"
 }

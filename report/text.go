@@ -48,6 +48,9 @@ func defuse(s string) string {
 	})
 }
 
+// because returns "what: reason", or what alone.
+func because(what, reason string) string { return strings.TrimSuffix(what+": "+reason, ": ") }
+
 // Count returns n with an English noun in the right number: "1 file", "3 files", "2 retries".
 func Count(n int, noun string) string {
 	if n != 1 {

@@ -23,9 +23,17 @@ func usageLine(r *result.Result) string {
 	if u.CachedTokens == nil {
 		cached = "cached share unknown"
 	}
-	elapsed := time.Duration(r.Seconds * float64(time.Second)).Round(100 * time.Millisecond)
 	return fmt.Sprintf("%s in %s: %s prompt tokens (%s), %s output tokens, cost %s.",
-		requests, elapsed, Tokens(u.PromptTokens), cached, Tokens(u.OutputTokens), cost(u.Spend))
+		requests, duration(r.Seconds), Tokens(u.PromptTokens), cached, Tokens(u.OutputTokens), cost(u.Spend))
+}
+
+// duration returns "4.2s" or "3m3s".
+func duration(seconds float64) string {
+	d := time.Duration(seconds * float64(time.Second))
+	if d >= time.Minute {
+		return d.Round(time.Second).String()
+	}
+	return d.Round(100 * time.Millisecond).String()
 }
 
 func cachedShare(s result.Spend) string {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"reviewer/review/result"
@@ -14,141 +15,116 @@ type verdict struct {
 	clean    bool   // a model read all that was due, and nothing was found
 }
 
+func (v verdict) String() string { return v.headline + ". " + v.detail }
+
 func verdictOf(r *result.Result) verdict {
-	found := r.Gating(result.Nit) // includes what a display limit hid
-	read := len(r.FilesWith(result.Reviewed))
+	found := r.Gating(result.Nit) // includes what a display limit or the branch's own dismissals hid
 	var v verdict
-	switch r.Status {
-	case result.Complete:
-		v = verdict{headline: "No findings", detail: coverage(r), clean: len(found) == 0}
-		if len(found) > 0 {
-			v.headline = tally(found)
-		}
-		if read < len(r.Files) {
-			v.headline += fmt.Sprintf(" in the %d of %s read", read, Count(len(r.Files), "file"))
-		}
-	case result.ChecksOnly:
-		v = verdict{headline: "Not reviewed: no model read the code", detail: "Only the built-in checks ran."}
+	switch {
+	case r.StoppedByGate():
+		v = verdict{headline: "Stopped by a failed gate: no model read the code", detail: "Make the gate pass, then review again."}
+	case r.Status == result.Complete:
+		v = completeVerdict(r, found)
+	case r.Status == result.ChecksOnly:
+		v = verdict{headline: "Not reviewed: no model read the code", detail: "Only checks that need no model ran."}
 		if len(found) == 0 {
-			v.detail = "Only the built-in checks ran. They raised nothing, which says little about the change."
+			v.detail += " They left no open finding, which says little about the change."
 		}
-	case result.NothingToReview:
+	case r.Status == result.NothingToReview && len(r.Files) == 0:
 		v = verdict{headline: "Nothing was reviewed: no file changed", detail: "If you expected a change, check the revisions."}
-		if len(r.Files) > 0 {
-			v = verdict{headline: "Nothing was reviewed: every changed file was skipped by rule", detail: coverage(r)}
-		}
+	case r.Status == result.NothingToReview:
+		v = verdict{headline: "Nothing was reviewed: every changed file was skipped by rule", detail: coverage(r)}
 	default:
 		v = verdict{headline: "Incomplete review", detail: "This is not a clean result. " + coverage(r)}
 	}
-	if r.Status != result.Complete && len(found) > 0 {
+	if !finished(r) && len(found) > 0 {
 		v.headline += "; " + tally(found)
 	}
-	v.detail += reservations(found, len(found)-len(r.Findings))
+	v.detail = strings.Join(slices.Concat([]string{v.detail}, progress(r, found), reservations(r, found)), " ")
+	return v
+}
+
+// finished reports whether a model read all that was due.
+func finished(r *result.Result) bool { return r.Status == result.Complete && !r.StoppedByGate() }
+
+func completeVerdict(r *result.Result, found []result.Finding) verdict {
+	read := len(r.FilesWith(result.Reviewed))
+	v := verdict{headline: "No findings", detail: coverage(r), clean: len(found) == 0 && read > 0 && failures(gateSteps(r)) == 0}
+	if len(found) > 0 {
+		v.headline = tally(found)
+	} else if len(setAsideBy(r, result.ByDismissal, result.ByFix)) > 0 {
+		v.headline = "No open findings"
+	}
+	if read < len(r.Files) {
+		v.headline += fmt.Sprintf(" in the %d of %s read", read, Count(len(r.Files), "file"))
+	}
 	return v
 }
 
 // tally returns "3 findings (1 blocker, 2 minor)".
 func tally(findings []result.Finding) string {
-	counts := map[result.Severity]int{}
-	for _, f := range findings {
-		counts[f.Severity]++
-	}
 	var parts []string
 	for _, severity := range result.Severities {
-		if n := counts[severity]; n > 0 {
+		if n := countIf(findings, func(f result.Finding) bool { return f.Severity == severity }); n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, severity))
 		}
 	}
 	return fmt.Sprintf("%s (%s)", Count(len(findings), "finding"), strings.Join(parts, ", "))
 }
 
-// gaps names the coverages short of reviewed, worst first.
-var gaps = []struct {
-	coverage result.Coverage
-	label    string
-}{
-	{result.Failed, "left unread"},
-	{result.Partial, "read in part"},
-	{result.Skipped, "skipped"},
-}
-
-func coverage(r *result.Result) string {
-	read := len(r.FilesWith(result.Reviewed))
-	var rest []string
-	for _, gap := range gaps {
-		if n := len(r.FilesWith(gap.coverage)); n > 0 {
-			rest = append(rest, fmt.Sprintf("%d %s", n, gap.label))
+func countIf[T any](items []T, matches func(T) bool) (n int) {
+	for _, item := range items {
+		if matches(item) {
+			n++
 		}
 	}
-	sentence := fmt.Sprintf("A model read %d of %s", read, Count(len(r.Files), "changed file"))
-	if len(rest) > 0 {
-		sentence += " (" + strings.Join(rest, ", ") + ")"
-	}
-	return sentence + "."
+	return n
 }
 
-func reservations(found []result.Finding, limited int) string {
-	unverified := 0
-	for _, f := range found {
-		if f.Verdict == result.Unverified {
-			unverified++
+// progress compares a run with the one that it built on.
+func progress(r *result.Result, found []result.Finding) []string {
+	if r.Since.IsZero() {
+		return nil
+	}
+	in := func(state result.State) int {
+		return countIf(found, func(f result.Finding) bool { return f.State == state })
+	}
+	return []string{fmt.Sprintf("Since the earlier run: %d new, %d still open, %d resolved.",
+		in(result.New), in(result.Open), len(setAsideBy(r, result.ByFix)))}
+}
+
+// reservations are the sentences without which the headline would mislead.
+func reservations(r *result.Result, found []result.Finding) []string {
+	var sentences []string
+	add := func(format string, n int, noun string) {
+		if n > 0 {
+			sentences = append(sentences, fmt.Sprintf(format, Count(n, noun)))
 		}
 	}
-	var text string
-	if unverified > 0 {
-		text += fmt.Sprintf(" No judge ruled on %s.", Count(unverified, "finding"))
+	add("No judge ruled on %s.", countIf(found, func(f result.Finding) bool { return f.Verdict == result.Unverified }), "finding")
+	add("The count includes %s that --min-severity or --max-findings set aside.", len(setAsideBy(r, result.ByLimit)), "finding")
+	add("The count includes %s dismissed on this branch, which --fail-on still sees.", len(setAsideBy(r, result.ByBranchDismissal)), "finding")
+	add("Not counted: %s.", len(setAsideBy(r, result.ByDismissal)), "dismissed finding")
+	if !r.StoppedByGate() {
+		add("%s failed.", failures(gateSteps(r)), "warning gate")
+		add("%s did not run.", countIf(r.Gates, func(g result.Gate) bool { return g.Status == result.GateNotRun }), "gate")
 	}
-	if limited > 0 {
-		text += fmt.Sprintf(" The count includes %s that --min-severity or --max-findings set aside.", Count(limited, "finding"))
-	}
-	return text
+	add("%s failed.", failures(memberSteps(r)), "panel member")
+	return sentences
 }
 
-// A caveat is a reason to trust a finding, or its line, less.
-type caveat struct{ label, explanation string }
-
-func caveats(f result.Finding) []caveat {
-	var all []caveat
-	switch f.Verdict {
-	case result.Unverified:
-		all = append(all, caveat{"unverified", "No judge checked this claim."})
-	case result.Unsure:
-		all = append(all, caveat{"unsure", "The judge could neither confirm nor refute this claim."})
-	}
-	switch f.Placement {
-	case result.OldSide:
-		all = append(all, caveat{"removed code", fmt.Sprintf("The quoted code stood at line %d before the change.", f.OldLine)})
-	case result.Unplaced:
-		all = append(all, caveat{"unplaced", "The quoted code was not found, so the line is only the model's word."})
-	}
-	return all
-}
-
-// An omission is the files that went unread in the same way and for the same reason.
-type omission struct {
-	label, reason string
-	paths         []string
-}
-
-// omissions accounts for every file that was not read in full, worst first.
-func omissions(r *result.Result) []omission {
-	var all []omission
-	for _, gap := range gaps {
-		byReason := map[string]int{}
-		for _, file := range r.FilesWith(gap.coverage) {
-			i, seen := byReason[file.Reason]
-			if !seen {
-				i = len(all)
-				byReason[file.Reason] = i
-				all = append(all, omission{label: gap.label, reason: file.Reason})
-			}
-			all[i].paths = append(all[i].paths, file.Path)
+// causes lists what kept a run from finishing. Unlike the verdict, it holds text from outside.
+func causes(r *result.Result) []string {
+	var all []string
+	for _, gate := range gateSteps(r) {
+		if gate.Failed {
+			all = append(all, "gate "+gate.String())
 		}
 	}
-	return all
-}
-
-// String returns "2 files skipped: generated".
-func (o omission) String() string {
-	return strings.TrimSuffix(Count(len(o.paths), "file")+" "+o.label+": "+o.reason, ": ")
+	for _, member := range memberSteps(r) {
+		if member.Failed {
+			all = append(all, "panel member "+member.String())
+		}
+	}
+	return append(all, r.Problems...)
 }

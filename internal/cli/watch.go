@@ -2,11 +2,9 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
-	"reviewer/internal/text"
 	"reviewer/report"
 	"reviewer/review"
 	"reviewer/review/repo"
@@ -27,7 +25,7 @@ var stageWords = []struct {
 // A watcher follows a run and shows its progress on stderr.
 type watcher struct {
 	console
-	width   int // of the terminal; 0 for a log
+	live    bool // stderr is a terminal, where one line is redrawn
 	started time.Time
 	ticking sync.WaitGroup
 	stopped chan struct{}
@@ -39,7 +37,7 @@ type watcher struct {
 
 // watch attaches a watcher to opts. Call its stop when the run has ended.
 func (c console) watch(f *reviewFlags, change *repo.Change, opts *review.Options) *watcher {
-	w := &watcher{console: c, width: c.styleOf(c.stderr).Width, started: time.Now(), stopped: make(chan struct{}), stages: map[result.Stage]review.Progress{}}
+	w := &watcher{console: c, live: c.styleOf(c.stderr).Width > 0, started: time.Now(), stopped: make(chan struct{}), stages: map[result.Stage]review.Progress{}}
 	if opts.Finder == nil {
 		return w
 	}
@@ -70,7 +68,7 @@ func (w *watcher) update(p review.Progress) {
 
 func (w *watcher) tick() {
 	interval := logInterval
-	if w.width > 0 {
+	if w.live {
 		interval = liveInterval
 	}
 	for {
@@ -92,39 +90,23 @@ func (w *watcher) stop() {
 }
 
 func (w *watcher) erase() {
-	if w.width > 0 {
+	if w.live {
 		fmt.Fprint(w.stderr, "\r\x1b[K")
 	}
 }
 
 func (w *watcher) show() {
-	var parts []string
+	elapsed := time.Since(w.started)
+	status := report.Status{Tokens: w.tokens, Elapsed: elapsed}
 	for _, s := range stageWords {
 		if p, begun := w.stages[s.stage]; begun {
-			parts = append(parts, fmt.Sprintf("%s %d/%d", s.word, p.Done, p.Total))
+			status.Stages = append(status.Stages, report.StageCount{Name: s.word, Done: p.Done, Total: p.Total})
 		}
 	}
-	elapsed := time.Since(w.started)
-	parts = append(parts, report.Tokens(w.tokens)+" tokens", elapsed.Round(time.Second).String())
-	if w.width == 0 {
-		w.say("%s", strings.Join(parts, ", "))
-		return
+	if w.live {
+		// The window may have been resized. Clearing after the text, not before it, does not flicker.
+		fmt.Fprint(w.stderr, "\r"+status.Live(w.styleOf(w.stderr))+"\x1b[K")
+	} else {
+		w.say("%s", status)
 	}
-	if left, known := w.timeLeft(elapsed); known {
-		parts = append(parts, "about "+left.Round(time.Second).String()+" left")
-	}
-	w.erase()
-	fmt.Fprint(w.stderr, text.Clip(strings.Join(parts, ", "), w.width-2))
-}
-
-// timeLeft goes by the pace so far, once enough has ended for that to mean something.
-func (w *watcher) timeLeft(elapsed time.Duration) (time.Duration, bool) {
-	done, total := 0, 0
-	for _, p := range w.stages {
-		done, total = done+p.Done, total+p.Total
-	}
-	if done < 3 || done == total {
-		return 0, false
-	}
-	return max(time.Second, elapsed*time.Duration(total-done)/time.Duration(done)), true
 }

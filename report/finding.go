@@ -1,0 +1,118 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"reviewer/review/result"
+)
+
+var stateLabels = map[result.State]string{result.New: "new", result.Open: "still open"}
+
+// A caveat is a reason to trust a finding, or its line, less.
+type caveat struct{ Label, Explanation string }
+
+func caveats(f result.Finding) []caveat {
+	var all []caveat
+	switch f.Verdict {
+	case result.Unverified:
+		all = append(all, caveat{"unverified", "No judge checked this claim."})
+	case result.Unsure:
+		all = append(all, caveat{"unsure", "The judge could neither confirm nor refute this claim."})
+	}
+	switch f.Placement {
+	case result.OldSide:
+		all = append(all, caveat{"removed code", fmt.Sprintf("The quoted code stood at line %d before the change.", f.OldLine)})
+	case result.Unplaced:
+		all = append(all, caveat{"unplaced", "The quoted code was not found, so the line is only the model's word."})
+	}
+	return all
+}
+
+// labels returns a finding's id, state and caveats, a word or two each.
+func labels(f result.Finding) []string {
+	all := []string{f.ID}
+	if state := stateLabels[f.State]; state != "" {
+		all = append(all, state)
+	}
+	for _, c := range caveats(f) {
+		all = append(all, c.Label)
+	}
+	return all
+}
+
+// lineRange returns file:line, or file:line-end.
+func lineRange(f result.Finding) string {
+	if f.EndLine > f.Line {
+		return f.Location() + "-" + strconv.Itoa(f.EndLine)
+	}
+	return f.Location()
+}
+
+// explanation returns in plain paragraphs what a reader needs after a finding's title.
+func explanation(f result.Finding) []string {
+	paragraphs := []string{f.Rationale}
+	for _, c := range caveats(f) {
+		paragraphs = append(paragraphs, c.Explanation)
+	}
+	if f.Suggestion != "" {
+		paragraphs = append(paragraphs, "Suggested fix: "+f.Suggestion)
+	}
+	return slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" })
+}
+
+func setAsideBy(r *result.Result, by ...result.Remover) []result.Aside {
+	var asides []result.Aside
+	for _, aside := range r.SetAside {
+		if slices.Contains(by, aside.By) {
+			asides = append(asides, aside)
+		}
+	}
+	return asides
+}
+
+// A shelf holds findings that left the list in the same way.
+type shelf struct {
+	Heading string
+	Asides  []result.Aside
+}
+
+// settled names the removers whose findings once stood, and so have a shelf of their own.
+var settled = []struct {
+	by      result.Remover
+	heading string
+}{
+	{result.ByBranchDismissal, "Dismissed on this branch, and still counted"},
+	{result.ByFix, "Resolved since the earlier run"},
+	{result.ByDismissal, "Dismissed"},
+}
+
+// shelves sorts all that was set aside: the shelves of what was settled, and the rest, which never made the list.
+func shelves(r *result.Result) (own []shelf, rest shelf) {
+	rest = shelf{"Set aside", slices.Clone(r.SetAside)}
+	for _, kind := range settled {
+		if asides := setAsideBy(r, kind.by); len(asides) > 0 {
+			own = append(own, shelf{kind.heading, asides})
+		}
+		rest.Asides = slices.DeleteFunc(rest.Asides, func(a result.Aside) bool { return a.By == kind.by })
+	}
+	return own, rest
+}
+
+var removers = map[result.Remover]string{
+	result.ByMerge:  "Merged",
+	result.ByVerify: "Refuted by the judge",
+	result.ByRule:   "Ruled out by the judge",
+	result.ByLimit:  "Still a finding, hidden by a display limit",
+}
+
+func whyAside(a result.Aside) string {
+	if a.DuplicateOf != "" {
+		return because("Repeats "+a.DuplicateOf, a.Reason)
+	}
+	if remover, ok := removers[a.By]; ok {
+		return because(remover, a.Reason)
+	}
+	return a.Reason // its shelf says the rest
+}

@@ -1,0 +1,62 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Status is how far a running review has come.
+type Status struct {
+	Stages  []StageCount // those that have begun, in order
+	Tokens  int
+	Elapsed time.Duration
+}
+
+// A StageCount counts the conversations of one stage.
+type StageCount struct {
+	Name        string
+	Done, Total int
+}
+
+func (c StageCount) String() string { return fmt.Sprintf("%s %d/%d", c.Name, c.Done, c.Total) }
+
+// String returns the status as a line of a log.
+func (s Status) String() string { return strings.Join(s.parts(), ", ") }
+
+func (s Status) parts() []string {
+	var parts []string
+	for _, stage := range s.Stages {
+		parts = append(parts, stage.String())
+	}
+	return append(parts, Tokens(s.Tokens)+" tokens", s.Elapsed.Round(time.Second).String())
+}
+
+// Live returns the status as a line to redraw, as full as the width allows. It leaves the last column free, or the
+// terminal would wrap.
+func (s Status) Live(style Style) string {
+	const barWidth, gap = 16, "  "
+	t := screen{Style: Style{Color: style.Color, Width: max(1, style.Width-1)}}
+	done, total := 0, 0
+	for _, stage := range s.Stages {
+		done, total = done+stage.Done, total+stage.Total
+	}
+	full, brief := s.parts(), []string{Tokens(s.Tokens) + " tokens", s.Elapsed.Round(time.Second).String()}
+	if done >= 3 && done < total { // enough has ended for the pace to mean something
+		left := max(time.Second, s.Elapsed*time.Duration(total-done)/time.Duration(done)).Round(time.Second).String()
+		full, brief[1] = append(full, "about "+left+" left"), "~"+left+" left"
+	}
+	if busy := slices.IndexFunc(s.Stages, func(c StageCount) bool { return c.Done < c.Total }); busy >= 0 {
+		brief = slices.Insert(brief, 0, s.Stages[busy].String())
+	}
+	line := strings.Join(full, gap)
+	if !t.fits(line) {
+		line = strings.Join(brief, gap)
+	}
+	if !t.fits(strings.Repeat(" ", barWidth) + gap + line) {
+		return t.clip(line, 0)
+	}
+	filled := barWidth * min(done, total) / max(total, 1)
+	return t.paint(cyan, strings.Repeat("█", filled)) + t.paint(faint, strings.Repeat("░", barWidth-filled)) + gap + line
+}
