@@ -1,4 +1,4 @@
-// Package agent runs one tool-calling conversation to its end, with tools that only read.
+// Package agent runs one tool-calling conversation to its end, and has the tools that read a change.
 package agent
 
 import (
@@ -123,7 +123,7 @@ func (l *loop) lookUp(ctx context.Context, call provider.Call, room int) (result
 			names = append(names, tool.Name)
 		}
 		return "There is no such tool. The tools are: " + strings.Join(names, ", ") + ".", false
-	case l.closing:
+	case l.closing && !l.Tools[at].Edits:
 		return "Look-ups are over.", false
 	case l.asked[key]:
 		return "You made this very call before; its result stands above.", false
@@ -132,6 +132,9 @@ func (l *loop) lookUp(ctx context.Context, call provider.Call, room int) (result
 	result, err := l.Tools[at].Run(ctx, call.Arguments, min(room, maxResultBytes))
 	if err != nil {
 		return "Error: " + err.Error(), true
+	}
+	if l.Tools[at].Edits {
+		l.asked = map[string]bool{key: true} // the other calls may have new results now
 	}
 	return result, true
 }

@@ -23,6 +23,8 @@ const (
 // A Tool is something that a model may call.
 type Tool struct {
 	provider.Tool
+	// Edits marks a tool that changes what the others see. It stays usable when look-ups are over.
+	Edits bool
 	// Run returns about room bytes at most. An error's text is meant for the model.
 	Run func(ctx context.Context, arguments json.RawMessage, room int) (string, error)
 }

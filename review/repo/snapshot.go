@@ -17,6 +17,7 @@ type Snapshot struct {
 	tree    string              // "" for the empty tree
 	overlay map[string]Entry    // uncommitted differences from the tree; the zero Entry deletes
 	onDisk  map[string]workFile // files of the overlay that are in no git object
+	edited  map[string][]byte   // files of the overlay that are only in memory
 
 	entries    func() ([]Entry, error)
 	macros     func() map[string][]string
@@ -116,7 +117,11 @@ func (s *Snapshot) content(from source, e Entry, limit int64) (data []byte, err 
 	if e.Mode == Submodule {
 		return []byte("Subproject commit " + e.ID + "\n"), nil
 	}
-	if file, ok := s.onDisk[e.Path]; ok {
+	if edited, ok := s.edited[e.Path]; ok {
+		if data = edited; int64(len(data)) > limit {
+			err = ErrTooLarge
+		}
+	} else if file, ok := s.onDisk[e.Path]; ok {
 		data, err = file.read(s.repo.workTree, e.Path, limit)
 	} else {
 		data, err = from.read(e.ID, limit)

@@ -1,0 +1,155 @@
+package fix
+
+import (
+	"fmt"
+	"strings"
+
+	"reviewer/internal/text"
+	"reviewer/report"
+	"reviewer/review/repo"
+)
+
+const contextLines = 3
+
+// A Diff is a patch as git apply takes it. It holds no secret, and nothing that steers a terminal.
+type Diff struct {
+	Text string
+	// Binary has, for each file that could only be written as a binary hunk, the masked lines that change.
+	Binary map[string][]string
+}
+
+// Diff renders the patch.
+func (p *Patch) Diff() (Diff, error) {
+	var b strings.Builder
+	binary := map[string][]string{}
+	for _, name := range p.Paths() {
+		v := p.files[name]
+		before, err := readDocument(v.before)
+		if err != nil {
+			return Diff{}, err
+		}
+		after, err := readDocument(v.after)
+		if err != nil {
+			return Diff{}, err
+		}
+		from, to := quoted("a/"+name), quoted("b/"+name)
+		fmt.Fprintf(&b, "diff --git %s %s\n", from, to)
+		now, _ := p.patched.Entry(name) // it was put there
+		if old, err := p.base.Entry(name); err == nil {
+			fmt.Fprintf(&b, "index %s..%s %s\n", old.ID, now.ID, now.Mode.Octal())
+		} else {
+			from = "/dev/null"
+			fmt.Fprintf(&b, "new file mode %s\nindex %s..%s\n", now.Mode.Octal(), strings.Repeat("0", len(now.ID)), now.ID)
+		}
+		if hunks, ok := textHunks(newSide(v.before, before), newSide(v.after, after)); ok {
+			fmt.Fprintf(&b, "--- %s\n+++ %s\n%s", from, to, hunks)
+			continue
+		}
+		b.WriteString(binaryHunk(delta(v, before.storedSecrets(), after.storedSecrets())))
+		binary[name] = changedLines(before.shown, after.shown)
+	}
+	return Diff{b.String(), binary}, nil
+}
+
+// quoted writes a name as git does when it holds anything unusual.
+func quoted(name string) string {
+	var b strings.Builder
+	for _, c := range []byte(name) {
+		switch {
+		case c == '"' || c == '\\':
+			b.WriteString(`\` + string(c))
+		case c < ' ' || c > '~':
+			fmt.Fprintf(&b, `\%03o`, c)
+		default:
+			b.WriteByte(c)
+		}
+	}
+	if b.Len() == len(name) && !strings.Contains(name, " ") {
+		return name
+	}
+	return `"` + b.String() + `"`
+}
+
+// A side is the stored lines of one version, and the same lines as a model sees them.
+type side struct{ stored, shown []string }
+
+func newSide(stored []byte, d *document) side { return side{lines(string(stored)), lines(d.shown)} }
+
+// printable reports whether a line may stand in a patch after a mark: it is plain UTF-8, and masking leaves it alone.
+func (s side) printable(mark string, i int) bool {
+	line := s.stored[i]
+	if i == 0 {
+		line = strings.TrimPrefix(line, "\uFEFF")
+	}
+	if i >= len(s.shown) || withLF(line) != s.shown[i] || text.Decode([]byte(line)) != s.shown[i] {
+		return false
+	}
+	line = mark + strings.NewReplacer("\n", "", "\t", " ").Replace(s.shown[i])
+	return report.Printable(line) == line
+}
+
+// reach counts the printable lines from i on, in the direction of step, up to a limit.
+func (s side) reach(i, step, limit int) (n int) {
+	for ; n < limit && 0 <= i && i < len(s.stored) && s.printable(" ", i); i += step {
+		n++
+	}
+	return n
+}
+
+func (s side) write(b *strings.Builder, mark string, start, end int) bool {
+	for i := start; i < end; i++ {
+		if !s.printable(mark, i) {
+			return false
+		}
+		b.WriteString(mark + s.stored[i])
+		if !strings.HasSuffix(s.stored[i], "\n") {
+			b.WriteString("\n\\ No newline at end of file\n")
+		}
+	}
+	return true
+}
+
+// textHunks stops context short of lines that are not printable. It fails where git would need one of them.
+func textHunks(before, after side) (string, bool) {
+	var b strings.Builder
+	for edits := repo.DiffLines(before.stored, after.stored); len(edits) > 0; {
+		n := 1
+		for ; n < len(edits); n++ {
+			if gap := edits[n].OldStart - edits[n-1].OldEnd; before.reach(edits[n-1].OldEnd, 1, 2*contextLines) < gap {
+				break
+			}
+		}
+		first, last := edits[0], edits[n-1]
+		lead, trail := before.reach(first.OldStart-1, -1, contextLines), before.reach(last.OldEnd, 1, contextLines)
+		at, end := first.OldStart-lead, last.OldEnd+trail
+		// Git takes a hunk with no line after it to end the file, and cannot place one with no old line.
+		if trail == 0 && end < len(before.stored) || at == end && len(before.stored) > 0 {
+			return "", false
+		}
+		fmt.Fprintf(&b, "@@ -%s +%s @@\n", lineRange(at, end), lineRange(first.NewStart-lead, last.NewEnd+trail))
+		for _, e := range edits[:n] {
+			if !before.write(&b, " ", at, e.OldStart) || !before.write(&b, "-", e.OldStart, e.OldEnd) || !after.write(&b, "+", e.NewStart, e.NewEnd) {
+				return "", false
+			}
+			at = e.OldEnd
+		}
+		before.write(&b, " ", at, end)
+		edits = edits[n:]
+	}
+	return b.String(), true
+}
+
+func lineRange(start, end int) string { return fmt.Sprintf("%d,%d", min(start+1, end), end-start) }
+
+func changedLines(before, after string) (changed []string) {
+	a, b := strings.Split(before, "\n"), strings.Split(after, "\n")
+	for _, e := range repo.DiffLines(a, b) {
+		for i := e.OldStart; i < e.OldEnd; i++ {
+			changed = append(changed, fmt.Sprintf("%d- %s", i+1, a[i]))
+		}
+		for i := e.NewStart; i < e.NewEnd; i++ {
+			changed = append(changed, fmt.Sprintf("%d+ %s", i+1, b[i]))
+		}
+	}
+	return changed
+}

@@ -1,0 +1,210 @@
+package fix
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"reviewer/internal/problem"
+	"reviewer/internal/runs"
+	"reviewer/review/repo"
+	"reviewer/review/result"
+)
+
+// maxStalls is how many rounds in a row may fail to leave fewer findings than ever before.
+const maxStalls = 2
+
+// A Stop is why refining ended.
+type Stop string
+
+// The reasons to stop.
+const (
+	Settled     Stop = "clean"          // nothing at or above the threshold is left
+	OutOfRounds Stop = "max_iterations" // findings are left
+	Stalled     Stop = "no_progress"
+	GateFailed  Stop = "gate_failed" // before any fix, so that no model read the code
+	Incomplete  Stop = "incomplete"  // the budget, the time or the endpoint gave out, or code was left unread
+	OnlyPlanned Stop = "planned"
+)
+
+// A Refinery fixes and reviews in rounds. It works on git objects alone: all that it changes is one new branch.
+type Refinery struct {
+	Fixer     *Fixer
+	Repo      *repo.Repo
+	By        Signature
+	Branch    string // a free name
+	Threshold result.Severity
+	MaxRounds int
+
+	// Review reviews a commit, building on an earlier result.
+	Review func(ctx context.Context, commit string, earlier *result.Result) (*result.Result, error)
+	// Report hears of each round once it has ended.
+	Report func(number int, round Round)
+}
+
+// A Round is one pass over the findings.
+type Round struct {
+	Outcomes []Outcome
+	Commit   string // "" if nothing was fixed, or the round was undone
+	Undone   string // why
+}
+
+// A Refinement is how far a Refinery has come.
+type Refinement struct {
+	Rounds []Round
+	Stop   Stop
+	Tip    string         // of the branch; "" if no round was kept, so that there is no branch
+	Last   *result.Result // the review of Tip, or the first review
+
+	total    *Patch          // from the first reviewed commit to Tip
+	givenUp  map[string]bool // by fingerprint
+	setbacks map[string]string
+}
+
+// Run refines the commit that first is the review of. With an error, the Refinement says what was kept until then.
+func (r *Refinery) Run(ctx context.Context, first *result.Result) (*Refinement, error) {
+	state := &Refinement{Last: first, Stop: Incomplete, givenUp: map[string]bool{}, setbacks: map[string]string{}}
+	start, err := r.Repo.FilesAt(ctx, first.Head)
+	if err != nil {
+		return state, err
+	}
+	state.total = emptyPatch(start)
+	fewest, stalls := len(first.Gating(r.Threshold)), 0
+	for {
+		left := state.Last.Gating(r.Threshold)
+		due := slices.DeleteFunc(slices.Clone(left), func(f result.Finding) bool { return state.givenUp[f.Fingerprint] })
+		if stop := r.reasonToStop(state, left, len(due) == 0 || stalls == maxStalls); stop != "" {
+			state.Stop = stop
+			return state, nil
+		}
+		round, err := r.round(ctx, state, due)
+		state.Rounds = append(state.Rounds, round)
+		r.Report(len(state.Rounds), round)
+		if err != nil || ctx.Err() != nil || len(With(round.Outcomes, Unfinished)) > 0 {
+			return state, err
+		}
+		stalls++
+		if n := len(state.Last.Gating(r.Threshold)); n < fewest {
+			fewest, stalls = n, 0
+		}
+	}
+}
+
+func (r *Refinery) reasonToStop(state *Refinement, left []result.Finding, stalled bool) Stop {
+	switch finished := len(left) == 0 || stalled || len(state.Rounds) == r.MaxRounds; {
+	case state.Last.StoppedByGate():
+		return GateFailed
+	case r.Fixer.Planning == PlanOnly && len(state.Rounds) > 0:
+		return OnlyPlanned
+	case !finished:
+		return ""
+	case state.Last.Status == result.Incomplete:
+		return Incomplete
+	case len(left) == 0:
+		return Settled
+	case stalled:
+		return Stalled
+	}
+	return OutOfRounds
+}
+
+// round moves the branch only once the review of the new commit has shown that no gate broke.
+func (r *Refinery) round(ctx context.Context, state *Refinement, due []result.Finding) (round Round, err error) {
+	patch, err := r.fix(ctx, state, due, &round)
+	if err != nil || len(patch.files) == 0 {
+		return round, err
+	}
+	round.Undone = "it was stopped before its review"
+	commit, err := patch.patched.WriteCommit(ctx, r.By.message(round.Outcomes), r.By.author)
+	if err != nil {
+		return round, err
+	}
+	next, err := r.Review(ctx, commit, state.Last)
+	if next == nil || ctx.Err() != nil {
+		return round, cmp.Or(context.Cause(ctx), err)
+	}
+	if gate, broken := brokenGate(state.Last, next); broken {
+		round.Undone = fmt.Sprintf("the gate %s no longer passes: %s", gate.Name, gate.Reason)
+		for _, o := range With(round.Outcomes, Fixed) {
+			state.setbacks[o.Job.Fingerprint] = gate.Name + ": " + gate.Reason + "\n" + gate.Output
+		}
+		return round, err
+	}
+	total, failure := state.total.with(patch.contents())
+	if failure == nil {
+		failure = r.Repo.MoveBranch(ctx, r.Branch, state.Tip, commit, "reviewer refine")
+	}
+	if failure != nil {
+		return round, failure
+	}
+	state.Tip, state.Last, state.total, round.Commit, round.Undone = commit, next, total, commit, ""
+	return round, err
+}
+
+func (r *Refinery) fix(ctx context.Context, state *Refinement, due []result.Finding, round *Round) (*Patch, error) {
+	target, err := r.Repo.FilesAt(ctx, state.Last.Head)
+	if err != nil {
+		return nil, err
+	}
+	jobs, err := Jobs(ctx, r.Repo, target, Of(&runs.Run{Result: state.Last}, due))
+	if err != nil {
+		return nil, err
+	}
+	for i, job := range jobs {
+		jobs[i].setback = state.setbacks[job.Fingerprint]
+	}
+	patch, outcomes, err := r.Fixer.Fix(ctx, target, jobs)
+	round.Outcomes = outcomes
+	for _, o := range outcomes {
+		state.givenUp[o.Job.Fingerprint] = o.Status != Fixed
+	}
+	return patch, err
+}
+
+// brokenGate returns a gate that passed in one review and not in the next.
+func brokenGate(before, after *result.Result) (result.Gate, bool) {
+	for _, passed := range before.Gates {
+		now := result.Gate{Name: passed.Name, Reason: "it did not run"}
+		if at := slices.IndexFunc(after.Gates, func(g result.Gate) bool { return g.Name == passed.Name }); at >= 0 {
+			now = after.Gates[at]
+		}
+		if passed.Status == result.GatePassed && now.Status != result.GatePassed {
+			return now, true
+		}
+	}
+	// A gate may have come into play only with the files that the round changed.
+	for _, now := range after.Gates {
+		if now.Status == result.GateFailed && !slices.ContainsFunc(before.Gates, func(g result.Gate) bool { return g.Name == now.Name && g.Status == result.GateFailed }) {
+			return now, true
+		}
+	}
+	return result.Gate{}, false
+}
+
+// CheckForward returns why the checked-out branch could not be fast-forwarded from a commit, or nil.
+func CheckForward(ctx context.Context, r *repo.Repo, commit string) error {
+	if err := r.CheckIdle(ctx); err != nil {
+		return err
+	}
+	head, errHead := r.FilesAt(ctx, "HEAD")
+	clean, errClean := r.Clean(ctx)
+	switch err := errors.Join(errHead, errClean); {
+	case err != nil:
+		return err
+	case head.Commit() != commit:
+		return problem.New("--apply fast-forwards what is checked out, and that is not the reviewed commit", "switch to it, or leave out --apply")
+	case !clean:
+		return problem.New("--apply needs a clean work tree, and there is uncommitted work", "commit or stash it, or leave out --apply")
+	}
+	return nil
+}
+
+// Forward fast-forwards the checked-out branch to Tip.
+func (s *Refinement) Forward(ctx context.Context, r *repo.Repo) error {
+	if err := CheckForward(ctx, r, s.total.base.Commit()); err != nil {
+		return err
+	}
+	return s.total.land(ctx, r, s.Tip, "reviewer refine")
+}

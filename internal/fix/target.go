@@ -1,0 +1,99 @@
+package fix
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"reviewer/internal/problem"
+	"reviewer/internal/runs"
+	"reviewer/review/repo"
+	"reviewer/review/result"
+)
+
+// A Mode is what becomes of a patch.
+type Mode int
+
+// The modes.
+const (
+	Print Mode = iota
+	Apply
+	Commit
+)
+
+// The names that a result has for uncommitted work.
+const (
+	stagedName = "staged changes"
+	dirtyName  = "uncommitted changes"
+)
+
+func uncommitted(run *result.Result) bool {
+	return run.HeadName == stagedName || run.HeadName == dirtyName
+}
+
+// CheckedOut reports whether a run is of the work that is checked out, which may have moved on since.
+func CheckedOut(ctx context.Context, r *repo.Repo, run *result.Result) bool {
+	if uncommitted(run) {
+		return run.Branch == r.Branch()
+	}
+	return run.HeadName == r.Branch() || r.HeadContains(ctx, run.Head)
+}
+
+// Target returns the snapshot in which findings are fixed: HEAD; today's uncommitted work, if that is what was
+// reviewed and no commit is to be made; or, for a patch to a branch that is not checked out, the reviewed commit.
+func Target(ctx context.Context, r *repo.Repo, findings []runs.OpenFinding, mode Mode) (*repo.Snapshot, error) {
+	of := func(name string) bool {
+		return mode != Commit && slices.ContainsFunc(findings, func(f runs.OpenFinding) bool { return f.Run.HeadName == name })
+	}
+	if of(stagedName) || of(dirtyName) {
+		change, err := r.Change(ctx, repo.Selection{Dirty: of(dirtyName), Staged: !of(dirtyName)})
+		if err != nil {
+			return nil, err
+		}
+		return change.Head, nil
+	}
+	if run := findings[0].Run; !uncommitted(run.Result) && !CheckedOut(ctx, r, run.Result) {
+		if mode == Print {
+			reviewed, err := r.FilesAt(ctx, run.Head)
+			if err != nil {
+				return nil, problem.Wrap(err, "fetch the reviewed commit, or review again")
+			}
+			return reviewed, nil
+		}
+		// A commit that no branch names may have been amended or rebased into HEAD. Its lines will show.
+		if tip, err := r.BranchTip(ctx, run.HeadName); err != nil {
+			return nil, err
+		} else if tip != "" {
+			return nil, problem.New(fmt.Sprintf("the run reviewed %s, which is not checked out", run.HeadName), "switch to it, or take the patch")
+		}
+	}
+	return r.FilesAt(ctx, "HEAD")
+}
+
+// CheckWorkTree marks the jobs whose lines are not in the work tree as they are in target.
+func CheckWorkTree(r *repo.Repo, target *repo.Snapshot, jobs []Job) error {
+	for i, job := range jobs {
+		stored, err := contentOf(target, job.File)
+		if entry, _ := target.Entry(job.File); err != nil || entry.Mode == repo.Symlink || entry.Mode == repo.Submodule {
+			continue // it cannot be edited
+		}
+		working, err := r.ReadWorkFile(job.File)
+		if err != nil {
+			return err
+		}
+		if _, intact := moved(job.Finding, stored, working); !intact {
+			jobs[i].Stale = true
+		}
+	}
+	return nil
+}
+
+// Refusal explains why a stale job cannot be done.
+func (j Job) Refusal(mode Mode) error {
+	if mode == Commit && uncommitted(j.Run.Result) {
+		return problem.New(fmt.Sprintf("%s at %s lies in uncommitted work, which is never committed for you", j.ID, j.Location()),
+			"use --apply, or commit that work first")
+	}
+	return problem.New(fmt.Sprintf("the lines of %s at %s have changed since the review, so nothing was changed", j.ID, j.Location()),
+		"name only the other findings, or bring them up to date with: reviewer recheck")
+}

@@ -1,0 +1,175 @@
+package repo
+
+import (
+	"bytes"
+	"context"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"reviewer/internal/problem"
+)
+
+// An Author is who a commit is by. The zero value leaves that to git's settings.
+type Author struct{ Name, Email string }
+
+// Octal returns the mode as git writes it in trees and patches.
+func (m Mode) Octal() string {
+	return [...]string{"0", "100644", "100755", "120000", "160000", "40000"}[m]
+}
+
+// writer returns a runner for commands that write. It runs no filter, and no hook that settings define.
+func (r *Repo) writer() runner {
+	git := r.withoutFilters().with("REVIEWER_OFF=false")
+	for _, name := range r.settings.names("hook", "event") {
+		git.options = append(git.options, "--config-env=hook."+name+".enabled=REVIEWER_OFF")
+	}
+	return git
+}
+
+// committer returns a runner that can make commits by author, who also stands in for a committer that git lacks.
+func (r *Repo) committer(ctx context.Context, author Author) (runner, error) {
+	git := r.writer()
+	_, err := git.run(ctx, "var", "GIT_COMMITTER_IDENT")
+	switch {
+	case author == Author{} && err != nil:
+		return git, problem.Wrap(err, `set user.name and user.email in git, or author = "Name <address>" under [fix]`)
+	case author == Author{}:
+		return git, nil
+	case err != nil:
+		git = git.with("GIT_COMMITTER_NAME="+author.Name, "GIT_COMMITTER_EMAIL="+author.Email)
+	}
+	return git.with("GIT_AUTHOR_NAME="+author.Name, "GIT_AUTHOR_EMAIL="+author.Email), nil
+}
+
+// CheckAuthor returns why git could not make a commit by author, or nil.
+func (r *Repo) CheckAuthor(ctx context.Context, author Author) error {
+	_, err := r.committer(ctx, author)
+	return err
+}
+
+// WriteCommit stores what With put over a commit's files as a child of that commit, and returns the child's id.
+// It is signed if git is set to sign commits. No ref moves.
+func (s *Snapshot) WriteCommit(ctx context.Context, message string, author Author) (string, error) {
+	r := s.repo
+	git, err := r.committer(ctx, author)
+	if err != nil {
+		return "", err
+	}
+	files := map[string]Entry{}
+	for name, data := range s.edited {
+		files[name] = s.overlay[name]
+		if _, err := r.writeObject(ctx, "blob", data); err != nil {
+			return "", err
+		}
+	}
+	// The tree comes from the commit, so that uncommitted work can never be part of it.
+	tree, _, err := r.commitLinks(s.commit)
+	if err == nil {
+		tree, err = r.writeTree(ctx, tree, files)
+	}
+	if err != nil {
+		return "", err
+	}
+	args := []string{"commit-tree", tree, "-p", s.commit}
+	if r.settings.enabled("commit.gpgsign") {
+		args = append(args, "-S")
+	}
+	git.options = append(git.options, "-c", "i18n.commitEncoding=UTF-8")
+	return git.feed(ctx, []string{strings.TrimSpace(message)}, args...)
+}
+
+// writeTree stores a tree with files, given by their paths below it, put in.
+func (r *Repo) writeTree(ctx context.Context, tree string, files map[string]Entry) (string, error) {
+	old, err := r.tree(tree)
+	if err != nil {
+		return "", err
+	}
+	nodes, folders := map[string]node{}, map[string]map[string]Entry{}
+	for _, n := range old {
+		nodes[n.key] = n
+	}
+	for name, e := range files {
+		top, rest, nested := strings.Cut(name, "/")
+		switch {
+		case !nested:
+			nodes[name] = node{name, e.Mode, e.ID}
+		case folders[top+"/"] == nil:
+			folders[top+"/"] = map[string]Entry{rest: e}
+		default:
+			folders[top+"/"][rest] = e
+		}
+	}
+	for key, below := range folders {
+		id, err := r.writeTree(ctx, nodes[key].id, below)
+		if err != nil {
+			return "", err
+		}
+		nodes[key] = node{key, folder, id}
+	}
+	var data []byte
+	for _, key := range slices.Sorted(maps.Keys(nodes)) {
+		data = fmt.Appendf(data, "%s %s\x00", nodes[key].mode.Octal(), strings.TrimSuffix(key, "/"))
+		if data, err = hex.AppendDecode(data, []byte(nodes[key].id)); err != nil {
+			return "", err
+		}
+	}
+	return r.writeObject(ctx, "tree", data)
+}
+
+func (r *Repo) writeObject(ctx context.Context, kind string, data []byte) (string, error) {
+	var stderr bytes.Buffer
+	cmd := r.git.command(ctx, "hash-object", "-w", "--no-filters", "-t", kind, "--stdin")
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(data), &stderr
+	id, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("git hash-object: %w: %s", err, complaint(stderr.String()))
+	}
+	return strings.TrimSpace(string(id)), nil
+}
+
+// moveRef points a ref at a commit, provided that it stands at from; "" means that it must not exist.
+func (r *Repo) moveRef(ctx context.Context, ref, from, to, reason string) error {
+	ctx = context.WithoutCancel(ctx) // git must not be killed while it holds the ref's lock
+	_, err := r.writer().run(ctx, "update-ref", "-m", reason, ref, to, from)
+	if err != nil {
+		// Ctrl-C reaches git too, and may end it after the ref has moved.
+		if now, _ := r.commitID(ctx, ref); now == to {
+			return nil
+		}
+	}
+	return err
+}
+
+// MoveBranch moves a branch that is not checked out from one commit to another. With from empty, it makes the branch.
+func (r *Repo) MoveBranch(ctx context.Context, name, from, to, reason string) error {
+	return r.moveRef(ctx, localPrefix+name, from, to, reason)
+}
+
+// FreeBranch returns name if no branch has it, else name with the first number that makes it free.
+func (r *Repo) FreeBranch(ctx context.Context, name string) (string, error) {
+	for candidate, n := name, 2; ; candidate, n = name+"-"+strconv.Itoa(n), n+1 {
+		taken, err := r.git.run(ctx, "for-each-ref", "--count=1", localPrefix+candidate)
+		if taken == "" {
+			return candidate, err
+		}
+	}
+}
+
+// BranchTip returns the commit of the local or remote branch called name, or "" if there is none.
+func (r *Repo) BranchTip(ctx context.Context, name string) (string, error) {
+	if !r.isBranchName(ctx, name) {
+		return "", ctx.Err()
+	}
+	found, err := r.firstRef(ctx, localPrefix+name, remotePrefix+name)
+	return found.id, err
+}
+
+// HeadContains reports whether a commit is HEAD or one of its ancestors.
+func (r *Repo) HeadContains(ctx context.Context, commit string) bool {
+	_, err := r.git.run(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, "HEAD")
+	return err == nil
+}
