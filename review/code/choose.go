@@ -9,21 +9,23 @@ import (
 )
 
 const (
-	minScore     = 0.1  // a weaker lead is not worth its bytes even when there is room
+	minScore     = 0.05 // a weaker lead is not worth its bytes even when there is room
 	maxLeads     = 400  // weighed against each other
 	fixedCost    = 1000 // bytes added to every lead, so that scraps do not crowd out whole functions
 	headingBytes = 8    // beyond the path and the reason
-	fillerLines  = 7    // a comment this long is left out
+	fillerLines  = 16   // a comment this long is left out
 	maxLineBytes = 500  // a longer line is data
 
-	// A lead counts for less with each one taken for the same name, or from the same file.
-	sameNameDiscount = 0.8
-	sameFileDiscount = 0.92
+	sameNameDiscount = 0.8 // for each lead taken for the same name
 )
+
+func (g *gathering) promising() []*lead {
+	return slices.DeleteFunc(slices.Collect(maps.Values(g.leads)), func(l *lead) bool { return l.score() < minScore })
+}
 
 // choose returns the leads that give most for their size, as far as the allowance goes.
 func (g *gathering) choose(allowance int) (excerpts []Excerpt) {
-	leads := slices.DeleteFunc(slices.Collect(maps.Values(g.leads)), func(l *lead) bool { return l.score() < minScore })
+	leads := slices.DeleteFunc(g.promising(), func(l *lead) bool { return g.shown.covers(l.full) })
 	for _, l := range leads {
 		l.worth = l.score() / math.Sqrt(float64(fixedCost+len(l.file.textOf(l.full.Start, l.full.End))))
 	}
@@ -40,11 +42,8 @@ func (g *gathering) choose(allowance int) (excerpts []Excerpt) {
 			excerpts = g.join(excerpts, part, best.file)
 		}
 		for _, l := range leads {
-			if l.name == best.name {
+			if l.name == best.name && l.name != "" {
 				l.worth *= sameNameDiscount
-			}
-			if l.file == best.file {
-				l.worth *= sameFileDiscount
 			}
 		}
 	}
@@ -61,9 +60,7 @@ func byWorth(a, b *lead) int {
 // fit returns the fullest form of a lead that is within the allowance, and its size.
 func (g *gathering) fit(l *lead, allowance int) ([]Excerpt, int) {
 	// The first test spares the masking of a file that has no chance.
-	if len(l.full.Path)+len(l.why)+len(l.file.textOf(l.brief.Start, l.brief.End)) > allowance ||
-		l.file.looksGenerated() || len(l.file.textOf(l.line, l.line)) > maxLineBytes ||
-		l.name != "" && !l.file.shows(l.name, l.line) {
+	if len(l.full.Path)+len(l.why)+len(l.file.textOf(l.brief.Start, l.brief.End)) > allowance || !l.fitToShow() {
 		return nil, 0
 	}
 	for _, span := range []Span{l.full, l.brief} {
@@ -145,6 +142,9 @@ type coverage map[string][]Span
 
 func (c coverage) add(s Span) { c[s.Path] = append(c[s.Path], s) }
 
-func (c coverage) has(path string, line int) bool {
-	return slices.ContainsFunc(c[path], func(s Span) bool { return s.Start <= line && line <= s.End })
+func (c coverage) has(path string, line int) bool { return c.covers(Span{path, line, line}) }
+
+// covers reports whether one span holds all of s.
+func (c coverage) covers(s Span) bool {
+	return slices.ContainsFunc(c[s.Path], func(held Span) bool { return held.Start <= s.Start && s.End <= held.End })
 }

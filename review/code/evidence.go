@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -34,15 +35,24 @@ func (t *Tree) Evidence(ctx context.Context, q Query) ([]Excerpt, error) {
 	if q.Bytes <= 0 {
 		return nil, ctx.Err()
 	}
-	g := &gathering{ctx: ctx, tree: t, shown: coverage{}, leads: map[Span]*lead{}, meanings: map[reference][]meaning{}}
+	g := &gathering{
+		ctx: ctx, tree: t, shown: coverage{},
+		leads: map[Span]*lead{}, followed: map[*decl]bool{}, meanings: map[reference][]meaning{},
+	}
 	for _, span := range q.Shown {
 		g.shown.add(span)
 	}
-	for _, s := range t.subjects(q) {
+	subjects := t.subjects(q)
+	for _, s := range subjects {
+		for _, touched := range s.impacts {
+			g.followed[touched.decl] = true
+		}
+	}
+	for _, s := range subjects {
 		g.followReferences(s)
 		g.followChanges(s)
 		g.followSharedState(s)
-		g.followFunctions(s)
+		g.followNeighbours(s)
 		g.followRemovals(s)
 		g.followTerms(s)
 		g.followNames(s, q.Names)
@@ -50,7 +60,8 @@ func (t *Tree) Evidence(ctx context.Context, q Query) ([]Excerpt, error) {
 			return nil, g.err
 		}
 	}
-	return g.choose(q.Bytes), ctx.Err()
+	g.followLeads()
+	return g.choose(q.Bytes), cmp.Or(g.err, ctx.Err())
 }
 
 // A gathering is one call of Evidence.
@@ -61,6 +72,7 @@ type gathering struct {
 
 	shown    coverage
 	leads    map[Span]*lead
+	followed map[*decl]bool // those whose references are offered already
 	meanings map[reference][]meaning
 }
 

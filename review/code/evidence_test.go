@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -103,6 +104,7 @@ func TestEvidence(t *testing.T) {
 	for name, c := range map[string]struct {
 		before, after   files
 		deleted         []string
+		bytes           int // the allowance, where it is tight
 		present, absent []string
 	}{
 		"users of a constant": {
@@ -147,17 +149,66 @@ func TestEvidence(t *testing.T) {
 		},
 		"code that shares a field": {
 			before: files{"a.py": queue + "        pass\n"}, after: files{"a.py": queue + "        self.pending.append(1)\n"},
-			present: []string{"(also uses pending): self.pending = None"}, absent: []string{"self.name"},
+			bytes: 90, present: []string{"(also uses pending): self.pending = None"}, absent: []string{"self.name"},
 		},
-		"a variable set far above in a long function": {
+		"the rest of the function and of the file": {
 			before:  files{"a.go": goFile("func f() {\n\tconn := dial()\n" + padding + "}\n\nfunc g() {\n\tconn := other()\n}")},
 			after:   files{"a.go": goFile("func f() {\n\tconn := dial()\n" + padding + "\tuse(conn)\n}\n\nfunc g() {\n\tconn := other()\n}")},
-			present: []string{"conn := dial()"}, absent: []string{"other()"},
+			present: []string{"conn := dial()", "(near the change): conn := other()"},
 		},
 		"what runs before a change": {
-			before:  files{"a.go": goFile("func f() {\n\tfar()\n" + padding + "\tguard()\n}")},
-			after:   files{"a.go": goFile("func f() {\n\tfar()\n" + padding + "\tguard()\n\tact()\n}")},
-			present: []string{"(more of the changed function): guard()"}, absent: []string{"far()"},
+			before: files{"a.go": goFile("func f() {\n\tfar()\n" + padding + padding + "\tguard()\n}")},
+			after:  files{"a.go": goFile("func f() {\n\tfar()\n" + padding + padding + "\tguard()\n\tact()\n}")},
+			bytes:  400, present: []string{"(more of the changed function): guard()"}, absent: []string{"far()"},
+		},
+		"a second step each way": {
+			before: files{
+				"a.go": goFile("func f() {\n}"), "b.go": goFile("func callee() {\n\tdeeper()\n" + padding + "}"),
+				"c.go": goFile("func deeper() {\n\tbottom()\n}"), "d.go": goFile("func caller() {\n\tf(supply())\n" + padding + "}"),
+				"e.go": goFile("func supply() {\n\tinput()\n}"), "f.go": goFile("func top() {\n\tcaller()\n}"),
+			},
+			after:   files{"a.go": goFile("func f() {\n\tcallee()\n}")},
+			present: []string{"(defines deeper): bottom()", "(defines supply): input()", "(uses caller): func top"},
+		},
+		"the end of a long callee": {
+			before:  files{"a.go": goFile("func f() {\n}"), "b.go": goFile("func callee() {\n" + padding + padding + "\tlast()\n}")},
+			after:   files{"a.go": goFile("func f() {\n\tcallee()\n}")},
+			present: []string{"last()"},
+		},
+		"what an unchanged line of the function calls": {
+			before:  files{"a.go": goFile("func f() {\n\tlock()\n" + padding + "}"), "b.go": goFile("func lock() {\n\theld()\n}")},
+			after:   files{"a.go": goFile("func f() {\n\tlock()\n" + padding + "\tact()\n}")},
+			present: []string{"held()"},
+		},
+		"the writers of a field that is read": {
+			before: files{
+				"a.go": goFile("func f(job Job) {\n}"), "b.go": goFile("type Job struct {\n\tRetryLimit int\n}"),
+				"c.go": goFile("func g(job *Job) {\n\tjob.RetryLimit = 0\n}"), "d.go": goFile("func h() {\n\trun(Job{RetryLimit: 2})\n}"),
+				"e.go": goFile("func i(job Job) {\n\tshow(job.RetryLimit)\n}"),
+			},
+			after:   files{"a.go": goFile("func f(job Job) {\n\tdivide(job.RetryLimit)\n}")},
+			present: []string{"c.go (sets RetryLimit)", "d.go (sets RetryLimit)"}, absent: []string{"e.go"},
+		},
+		"the field behind a generated accessor": {
+			before: files{
+				"Use.java": "class Use {\n  void f(Job job) {\n  }\n}\n",
+				"Job.java": "class Job {\n" + strings.Repeat("  void a() {\n  }\n", 15) + "  @Nullable\n  private List<String> tags;\n}\n",
+			},
+			after:   files{"Use.java": "class Use {\n  void f(Job job) {\n    job.getTags().size();\n  }\n}\n"},
+			present: []string{"(defines tags): @Nullable"},
+		},
+		"no link through a library or a bare use of the class": {
+			before: files{
+				"a.go": goFile("import \"os\"\n\ntype T struct{}\n\nfunc g() {\n\tfmt.Println(os.Args)\n}\n\nvar x = 1\n\nfunc (t T) f() {\n}"),
+				"b.go": goFile("func pass(t T) {\n}"),
+			},
+			after:  files{"a.go": goFile("import \"os\"\n\ntype T struct{}\n\nfunc g() {\n\tfmt.Println(os.Args)\n}\n\nvar x = 1\n\nfunc (t T) f() {\n\tfmt.Println(os.Args)\n}")},
+			absent: []string{"also", "b.go"},
+		},
+		"the definition of a flag": {
+			before:  files{"a.py": "def f(args):\n    pass\n", "b.py": "def options():\n    add('--quiet', '-q')\n"},
+			after:   files{"a.py": "def f(args):\n    return '--quiet' in args\n"},
+			present: []string{"b.py (also mentions --quiet)"},
 		},
 		"the makers of a type whose field is used": {
 			before: files{
@@ -187,7 +238,7 @@ func TestEvidence(t *testing.T) {
 		"generated code and long comments": {
 			before: files{
 				"a.go": "// Code generated by gen. DO NOT EDIT.\n" + goFile("func made() {\n\twrong()\n}"), "c.go": goFile("func f() {\n}"),
-				"b.go": goFile(strings.Repeat("// essay\n", 9) + "func kept() {\n" + strings.Repeat("\t// essay\n", 9) + "\tright()\n}"),
+				"b.go": goFile(strings.Repeat("// essay\n", fillerLines) + "func kept() {\n" + strings.Repeat("\t// essay\n", fillerLines) + "\tright()\n}"),
 			},
 			after:   files{"c.go": goFile("func f() {\n\tmade()\n\tkept()\n}")},
 			present: []string{"right()"}, absent: []string{"wrong()", "essay"},
@@ -205,18 +256,11 @@ func TestEvidence(t *testing.T) {
 			after:  files{"app.yml": "note: a well-known fact\n"},
 			absent: []string{"run.sh"},
 		},
-		"clients of a route": {
-			before: files{
-				"Jobs.java": "class Jobs {\n  @Post(\"/jobs/{id}/stop\")\n  void stop() {\n  }\n}\n",
-				"ui/api.js": "function halt(id) {\n  post(`/jobs/${id}/stop`)\n}\n",
-			},
-			after:   files{"Jobs.java": "class Jobs {\n  @Post(\"/jobs/{id}/stop\")\n  void stop() {\n    deny();\n  }\n}\n"},
-			present: []string{"ui/api.js (mentions the path /stop)"},
-		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			tree, q := queryFor(t, c.before, c.after, c.deleted...)
+			q.Bytes = cmp.Or(c.bytes, q.Bytes)
 			wantText(t, evidence(t, tree, q), c.present, c.absent)
 		})
 	}

@@ -14,6 +14,7 @@ type File struct {
 	Size      int  // bytes as stored
 	Extracted bool // a notebook or PDF: the lines are not the stored lines
 
+	folder  string // "" at the root
 	text    string // lines end in a bare \n
 	lang    *language
 	shelf   shelfKey
@@ -27,7 +28,7 @@ type File struct {
 }
 
 func newFile(path, text string) *File {
-	f := &File{Path: path, text: text, lang: languageOf(path), shelf: shelfOf(path)}
+	f := &File{Path: path, folder: path[:max(0, strings.LastIndexByte(path, '/'))], text: text, lang: languageOf(path), shelf: shelfOf(path)}
 	f.raw = sync.OnceValue(func() []string { return splitLines(f.text) })
 	f.masked = sync.OnceValue(func() []string {
 		if masked := redact.Mask(f.text); masked != f.text {
@@ -81,8 +82,6 @@ func (f *File) enclosing(line int) *decl {
 	}
 	return innermost
 }
-
-func (f *File) folder() string { return f.Path[:max(0, strings.LastIndexByte(f.Path, '/'))] }
 
 func (f *File) lineCount() int { return len(f.starts()) - 1 }
 

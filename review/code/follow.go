@@ -8,36 +8,57 @@ import (
 )
 
 const (
-	wrapperLines = 8 // a function this short says little without its own callers and callees
-	secondHand   = 0.5
+	followedLeads = 16  // the best are followed a step further
+	wrapperLines  = 8   // a function this short says little without its own callers and callees
+	wrapperWeight = 0.5 // of what lies beyond one; less for a longer function
 )
 
 // followReferences offers the definitions of what the subject calls or uses.
 func (g *gathering) followReferences(s *subject) {
 	for _, m := range s.mentions {
-		for _, d := range g.offerMeanings(m.reference, m.weight) {
-			if d.Kind == Type || d.length() > wrapperLines {
-				continue
-			}
-			for _, line := range d.file.linesBetween(d.Start, d.End) {
-				for r := range d.file.references(line) {
-					g.offerMeanings(r, m.weight*d.certainty*secondHand)
+		g.offerMeanings(m.reference, m.weight)
+	}
+}
+
+// followLeads goes a step beyond the best leads so far: to what they refer to, and to their callers' callers.
+func (g *gathering) followLeads() {
+	leads := slices.DeleteFunc(g.promising(), func(l *lead) bool { return l.decl == nil || l.name == "" || g.followed[l.decl] })
+	for _, l := range leads {
+		l.worth = l.score()
+	}
+	slices.SortFunc(leads, byWorth)
+	for _, l := range leads[:min(len(leads), followedLeads)] {
+		if g.followed[l.decl] || !l.fitToShow() {
+			continue
+		}
+		g.followed[l.decl] = true
+		weight := l.worth * wrapperWeight / math.Cbrt(max(1, float64(l.decl.length())/wrapperLines))
+		offered := map[string]bool{l.name: true}
+		for _, line := range l.file.linesBetween(l.full.Start, l.full.End) {
+			for r := range l.file.references(line) {
+				if !offered[r.name] {
+					offered[r.name] = true
+					g.offerMeanings(r, weight)
 				}
 			}
+		}
+		if l.decl.length() > wholeLines && l.file.shows(l.decl.Name, l.decl.Start) {
+			g.offerParts(l.decl, []int{l.line}, l.worth/2, "more of "+l.decl.Name)
+		}
+		if l.caller {
+			g.offerUsers(l.decl, weight*0.7)
 		}
 	}
 }
 
 var kindWeights = [...]float64{Function: 1, Type: 0.6, Value: 0.6}
 
-func (g *gathering) offerMeanings(r reference, weight float64) []meaning {
-	meanings := g.resolve(r)
-	for _, m := range meanings {
+func (g *gathering) offerMeanings(r reference, weight float64) {
+	for _, m := range g.resolve(r) {
 		// What the whole project uses, a reader can guess.
 		familiarity := math.Log2(2 + float64(g.spread(r.file, r.name))/16)
 		g.offerDefinition(m.decl, weight*m.certainty*kindWeights[m.Kind]/math.Sqrt(familiarity), "defines "+m.Name)
 	}
-	return meanings
 }
 
 // spread counts the files around f that hold name.
@@ -51,14 +72,8 @@ func (g *gathering) spread(f *File, name string) (files int) {
 // followChanges offers the users and implementers of the declarations that the subject touches.
 func (g *gathering) followChanges(s *subject) {
 	owners := map[string]bool{}
-	for _, touched := range s.impacts() {
-		wrappers := slices.DeleteFunc(g.offerUsers(touched.decl, touched.weight), func(u use) bool {
-			return u.within == nil || u.within.Kind != Function || u.within.length() > wrapperLines
-		})
-		for _, u := range wrappers {
-			g.offerUsers(u.within, touched.weight*u.certainty*secondHand/math.Sqrt(float64(len(wrappers))))
-		}
-		g.offerClients(touched)
+	for _, touched := range s.impacts {
+		g.offerUsers(touched.decl, touched.weight)
 		g.offerCounterparts(touched)
 		if touched.owner == "" || owners[touched.owner] {
 			continue
@@ -77,14 +92,14 @@ func (g *gathering) offerCounterparts(touched impact) {
 	if touched.Kind != Function || touched.file.lang.is(touched.Name, builtinWord) {
 		return
 	}
-	here := reference{file: touched.file, within: touched.decl}
+	heading := reference{file: touched.file, within: touched.decl}.heading()
 	var found []*decl
 	for _, d := range g.definitions(touched.file, touched.Name) {
 		if d == touched.decl || d.Kind != Function || d.local || (d.owner == "") != (touched.owner == "") {
 			continue
 		}
-		related := here.inherits(d.owner) || reference{file: d.file, within: d}.inherits(touched.owner)
-		promised := (touched.bodiless() || d.bodiless()) && (isCompound(d.Name) || d.file.folder() == touched.file.folder())
+		related := mentions(heading, d.owner) || mentions(reference{file: d.file, within: d}.heading(), touched.owner)
+		promised := (touched.bodiless() || d.bodiless()) && (isCompound(d.Name) || d.file.folder == touched.file.folder)
 		if related && d.owner != touched.owner || promised {
 			found = append(found, d)
 		}

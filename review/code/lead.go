@@ -7,14 +7,10 @@ import (
 
 // Sizes of excerpts, in lines.
 const (
-	wholeFunctionLines = 50 // a longer definition is cut to its opening
-	wholeUserLines     = 30 // a longer function is cut to the lines around the use
-	openingLines       = 20
-	briefLines         = 6
-	linesBeforeUse     = 4
-	linesAfterUse      = 6
-	shortCommentLines  = 3 // a longer one above a definition is left out
-
+	wholeLines        = 50 // a longer declaration is cut
+	partLines         = 24 // what is left of it
+	briefLines        = 6
+	shortCommentLines = 3 // a longer one above a definition is left out
 )
 
 // A lead is code that may be worth its bytes.
@@ -22,6 +18,8 @@ type lead struct {
 	file        *File
 	name        string // what links it to the change; "" if only its place does
 	line        int    // where name stands
+	decl        *decl  // the function or value that it is, or is part of; may be nil
+	caller      bool   // it uses name, as opposed to defining it
 	full, brief Span   // brief serves when full does not fit
 	why         string
 	best, total float64 // of the scores of the reasons to show it
@@ -31,43 +29,73 @@ type lead struct {
 // score grows with every further reason, but never to twice the best one.
 func (l *lead) score() float64 { return l.best * (2 - math.Sqrt(l.best/l.total)) }
 
+// fitToShow reports whether the lead is code that is neither generated nor data, and is not linked by a secret.
+func (l *lead) fitToShow() bool {
+	return !l.file.looksGenerated() && len(l.file.textOf(l.line, l.line)) <= maxLineBytes && (l.name == "" || l.file.shows(l.name, l.line))
+}
+
 func (g *gathering) offer(l lead, score float64) {
-	if g.shown.has(l.file.Path, l.line) || score <= 0 {
+	if score <= 0 {
 		return
 	}
 	l.best, l.total = score, score
 	if old := g.leads[l.full]; old != nil {
-		if old.best >= score {
+		// A name is a better reason to give than a place.
+		if l.name == "" || old.name != "" && old.best >= score {
 			l = *old
 		}
+		l.best = max(old.best, score)
 		l.total = old.total + score
 	}
 	g.leads[l.full] = &l
 }
 
 func (g *gathering) offerDefinition(d *decl, score float64, why string) {
-	f, last := d.file, d.End
-	if d.length() > wholeFunctionLines || d.Kind != Function && d.length() > openingLines {
-		last = d.Start + openingLines - 1
-		if d.Kind != Function {
-			last = d.Start + briefLines - 1
-		}
+	f := d.file
+	l := lead{file: f, name: d.Name, line: d.Start, why: why, full: d.passage(d.Start)}
+	l.brief = Span{f.Path, d.Start, min(l.full.End, d.Start+briefLines-1)}
+	if d.Kind != Type {
+		l.decl = d
 	}
-	// A bare field or prototype tells little that its use does not.
-	if d.bodiless() || d.Kind == Value && d.owner != "" && !strings.Contains(f.codeOf(d.Start, d.End), "=") {
+	// A prototype or the heading of a class tells little that its use does not.
+	if d.bodiless() || d.Kind == Type && l.full.End < d.End {
 		score /= 2
 	}
-	first := d.Start
+	g.offer(l, score)
+}
+
+// passage returns what to show of d for the sake of one of its lines: all of it, unless it is long.
+func (d *decl) passage(line int) Span {
+	f, first, last := d.file, d.Start, d.End
+	switch {
+	case d.Kind == Type && d.length() > partLines:
+		last = min(d.lastBeforeMethods(), first+wholeLines-1)
+	case d.length() <= wholeLines:
+	case line == d.Start:
+		last = first + partLines - 1
+	default:
+		return Span{f.Path, max(first, line-partLines/2), min(last, line+partLines/2)}
+	}
 	for first > 1 && d.Start-first <= shortCommentLines && f.introduces(first-1) {
 		first--
 	}
 	if d.Start-first > shortCommentLines {
 		first = d.Start
 	}
-	g.offer(lead{
-		file: f, name: d.Name, line: d.Start, why: why,
-		full: Span{f.Path, first, last}, brief: Span{f.Path, d.Start, min(d.End, d.Start+briefLines-1)},
-	}, score)
+	return Span{f.Path, first, last}
+}
+
+// lastBeforeMethods returns the line on which a type's heading and fields end.
+func (d *decl) lastBeforeMethods() int {
+	for line := d.Start + 1; line <= min(d.End, d.Start+wholeLines); line++ {
+		if member := d.file.decls().at(line); member != nil && member.Kind == Function && !member.bodiless() {
+			for line--; line > d.Start && d.file.introduces(line); {
+				line--
+			}
+			return line
+		}
+	}
+	return d.End
 }
 
 // introduces reports whether a line is a comment or an annotation.
@@ -83,18 +111,14 @@ func (f *File) isComment(line int) bool {
 
 func (g *gathering) offerUse(u use, score float64, why string) {
 	f := u.file
-	bounds := Span{f.Path, max(1, u.line-2), min(f.lineCount(), u.line+2)}
-	full := bounds
-	if d := u.within; d != nil && d.Kind == Function {
-		if bounds = (Span{f.Path, d.Start, d.End}); d.length() <= wholeUserLines {
-			full = bounds
-		} else {
-			full = Span{f.Path, max(d.Start, u.line-linesBeforeUse), min(d.End, u.line+linesAfterUse)}
+	l := lead{file: f, name: u.name, line: u.line, caller: true, why: why}
+	l.full = Span{f.Path, max(1, u.line-briefLines/2), min(f.lineCount(), u.line+briefLines)}
+	if d := u.within; d != nil && d.Kind != Type {
+		l.full, l.decl = d.passage(u.line), d
+		if d.Start < l.full.Start && f.shows(d.Name, d.Start) {
+			l.why += ", in " + d.Name
 		}
 	}
-	if d := u.within; d != nil && d.Start < full.Start && f.shows(d.Name, d.Start) {
-		why += ", in " + d.Name
-	}
-	brief := Span{f.Path, max(bounds.Start, u.line-1), min(bounds.End, u.line+2)}
-	g.offer(lead{file: f, name: u.name, line: u.line, full: full, brief: brief, why: why}, score)
+	l.brief = Span{f.Path, max(l.full.Start, u.line-briefLines/2), min(l.full.End, u.line+briefLines/2)}
+	g.offer(l, score)
 }

@@ -22,6 +22,7 @@ type reference struct {
 	name      string
 	qualifier string // the word before . or -> or ::
 	call      bool
+	write     bool // it is given a value
 }
 
 // references yields the names that a line uses. It passes over imports, and over what masking hides.
@@ -44,8 +45,13 @@ func (f *File) references(line int) iter.Seq[reference] {
 func (f *File) referenceAt(offset int, name string) reference {
 	code := f.code()
 	r := reference{file: f, within: f.enclosing(f.lineAt(offset)), name: name}
-	r.call = byteAt(strings.TrimPrefix(code[offset+len(name):], "!"), 0) == '('
-	before := code[:offset]
+	before, after := code[:offset], code[offset+len(name):]
+	r.call, r.write = byteAt(strings.TrimPrefix(after, "!"), 0) == '(', isWrite(after)
+	// A key in a literal, as in Job{limit: 1}, sets a field.
+	if strings.HasPrefix(after, ": ") && !f.lang.indented && hasAnySuffix(trimRight(before), []string{"{", ","}) &&
+		r.within != nil && r.within.Kind == Function && f.lineAt(offset) > r.within.signatureEnd() {
+		r.qualifier, r.write = unknownReceiver, true
+	}
 	if f.lang.indented && f.lang.implicitSelf && strings.HasSuffix(before, "@") {
 		r.qualifier = "self"
 	}

@@ -1,80 +1,58 @@
 package code
 
-import (
-	"math"
-	"strings"
-)
+import "strings"
 
 // maxSharers is how many lines of a file may use a name before it links nothing in particular.
 const maxSharers = 24
 
-// followSharedState offers other code in the subject's file that uses the same fields, variables and methods.
+// followSharedState offers other code that uses the same fields, variables and helpers as the subject.
 func (g *gathering) followSharedState(s *subject) {
-	if s.file == nil {
-		return
-	}
 	followed := map[reference]bool{}
 	for _, m := range s.mentions {
-		key, local := reference{name: m.name}, g.isLocal(m.reference)
-		if local {
-			key.within = m.within
+		key := reference{name: m.name, write: m.write}
+		if s.file == nil || m.weight < contextWeight || followed[key] {
+			continue
 		}
-		if followed[key] || m.weight <= contextWeight || m.file != s.file && local || s.file.imports().byWord[m.name] != "" {
+		meanings := g.resolve(m.reference)
+		// Local variables, libraries and types link nothing in particular. A field need not be declared.
+		field := m.qualifier != "" && !m.call && s.file.imports().byWord[m.qualifier] == ""
+		if len(meanings) == 0 && !field || len(meanings) > 0 && meanings[0].Kind == Type {
 			continue
 		}
 		followed[key] = true
-		first, last := 1, s.file.lineCount()
-		if local && m.within != nil {
-			first, last = m.within.Start, m.within.End
+		weight := m.weight * distinctive(m.name, 0.7, 0.5)
+		if m.call {
+			g.offerUses(sharers(s.file, m.reference), weight/2, "also calls "+m.name)
+		} else {
+			g.offerUses(sharers(s.file, m.reference), weight, "also uses "+m.name)
 		}
-		uses := sharers(s.file, m.reference, first, last)
-		weight := m.weight * distinctive(m.name, 0.7, 0.5) / math.Sqrt(max(1, float64(len(uses))/4))
-		if _, library := s.file.imports().byWord[m.qualifier]; library || m.call && m.qualifier == "" {
-			weight /= 2
-		}
-		g.offerUses(uses, weight, "also uses "+m.name)
-	}
-}
-
-// followFunctions offers the stretches of a long function that lie just beyond what is shown of it.
-func (g *gathering) followFunctions(s *subject) {
-	for _, touched := range s.impacts() {
-		if touched.Kind != Function {
-			continue
-		}
-		f, why := s.file, "more of the changed function"
-		for line := touched.Start + 1; line < touched.End; line++ {
-			// What runs before a change sets its conditions, and so counts for more than what runs after it.
-			switch {
-			case g.shown.has(f.Path, line):
-			case g.shown.has(f.Path, line+1):
-				span := Span{f.Path, max(touched.Start, line-openingLines+1), line}
-				g.offer(lead{file: f, line: line, full: span, brief: span, why: why}, 0.45)
-			case g.shown.has(f.Path, line-1) && line-1 > touched.Start:
-				span := Span{f.Path, line, min(touched.End, line+openingLines-1)}
-				g.offer(lead{file: f, line: line, full: span, brief: span, why: why}, 0.35)
-			}
+		if len(meanings) == 1 && meanings[0].Kind == Value && m.weight > contextWeight {
+			g.offerOtherEnd(m, meanings[0], weight)
 		}
 	}
 }
 
-// isLocal reports whether r is a variable of the function that it stands in.
-func (g *gathering) isLocal(r reference) bool {
-	return r.qualifier == "" && !r.call && len(g.resolve(r)) == 0
+// offerOtherEnd offers, from other files, the readers of a value that the subject sets and the writers of one it reads.
+func (g *gathering) offerOtherEnd(m mention, value meaning, weight float64) {
+	uses := g.usesOf(value.decl, func(r reference) bool { return r.write != m.write && r.file.Path != m.file.Path })
+	why := "sets "
+	if m.write {
+		why = "reads "
+	}
+	g.offerUses(uses, weight*value.certainty, why+value.Name)
 }
 
-// sharers returns the uses of r's name between two lines of f, or none if there are too many. Writes count for most.
-func sharers(f *File, r reference, first, last int) (uses []use) {
-	from, to := f.offsets(first, last)
-	for i := range occurrences(f.code()[from:to], r.name) {
-		u := use{f.referenceAt(from+i, r.name), f.lineAt(from + i), 0.7}
+// sharers returns the uses of r's name in f, or none if there are too many. Writes count for most.
+func sharers(f *File, r reference) (uses []use) {
+	for offset := range occurrences(f.code(), r.name) {
+		u := use{f.referenceAt(offset, r.name), f.lineAt(offset), 0.7}
 		if f.declares(r.name, u.line) || f.imports().lines[u.line] || (u.qualifier == "") != (r.qualifier == "") && !f.lang.implicitSelf {
 			continue
 		}
 		if u.qualifier != r.qualifier {
 			u.certainty *= 0.8
 		}
-		if isWrite(f.code()[from+i+len(r.name):]) {
+		if u.write {
 			u.certainty /= 0.7
 		}
 		if uses = append(uses, u); len(uses) > maxSharers {

@@ -6,9 +6,12 @@ import (
 	"slices"
 )
 
+// Weights of the unchanged lines of a changed function, where a changed one has 1.
 const (
-	contextLines  = 12  // on each side of a change, within its function
-	contextWeight = 0.3 // of such a line, where a changed one has 1
+	contextLines   = 12 // on each side of a change
+	contextWeight  = 0.35
+	functionLines  = 80
+	functionWeight = 0.2
 )
 
 // A subject is the lines of one file that evidence is wanted for.
@@ -16,10 +19,12 @@ type subject struct {
 	file     *File // nil if the file was deleted
 	before   *File // nil if it is new, and for a claim
 	claim    bool
-	lines    []int // added or claimed, in order
-	seams    []int // of file: each is the line above some that were removed and not replaced
-	removed  []int // of before
+	lines    []int           // added or claimed, in order
+	seams    []int           // of file: each is the line above some that were removed and not replaced
+	removed  []int           // of before
+	weights  map[int]float64 // of those lines of file that matter
 	mentions []mention
+	impacts  []impact
 }
 
 func (t *Tree) subjects(q Query) []*subject {
@@ -44,7 +49,8 @@ func (t *Tree) subjects(q Query) []*subject {
 		}
 	}
 	for _, s := range subjects {
-		s.mentions = s.findMentions()
+		s.weights = s.weigh()
+		s.mentions, s.impacts = s.findMentions(), s.findImpacts()
 	}
 	return subjects
 }
@@ -57,12 +63,18 @@ func (f *File) linesBetween(first, last int) (lines []int) {
 	return lines
 }
 
-// weights returns the weight of each line of the subject, and of the lines around them.
-func (s *subject) weights() map[int]float64 {
+// weigh returns the weight of each line of the subject, and of the lines around them.
+func (s *subject) weigh() map[int]float64 {
 	weights := map[int]float64{}
-	for _, line := range slices.Concat(s.lines, s.seams) {
-		if d := s.file.enclosing(line); d != nil && d.Kind == Function {
-			for near := max(d.Start, line-contextLines); near <= min(d.End, line+contextLines); near++ {
+	lines := slices.Sorted(slices.Values(slices.Concat(s.lines, s.seams)))
+	reached := 0
+	for _, line := range lines {
+		d := s.file.enclosing(line)
+		if d == nil || d.Kind != Function {
+			continue
+		}
+		for near := max(d.Start, line-functionLines, reached+1); near <= min(d.End, line+functionLines); near++ {
+			if reached, weights[near] = near, functionWeight; distance(lines, near, near) <= contextLines {
 				weights[near] = contextWeight
 			}
 		}
@@ -99,10 +111,9 @@ func (s *subject) findMentions() []mention {
 			old[r.name] = true
 		}
 	}
-	weights := s.weights()
-	for _, line := range slices.Sorted(maps.Keys(weights)) {
+	for _, line := range slices.Sorted(maps.Keys(s.weights)) {
 		for r := range s.file.references(line) {
-			weight := weights[line]
+			weight := s.weights[line]
 			if current[r.name] = true; old[r.name] {
 				weight *= 0.7
 			}
@@ -137,8 +148,8 @@ type impact struct {
 	signature bool
 }
 
-// impacts returns the touched declarations in order.
-func (s *subject) impacts() []impact {
+// findImpacts returns the touched declarations in order.
+func (s *subject) findImpacts() []impact {
 	var found []impact
 	index := map[*decl]int{}
 	for i, line := range slices.Concat(s.lines, s.seams) {

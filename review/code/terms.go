@@ -2,7 +2,7 @@ package code
 
 import (
 	"iter"
-	"regexp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -29,11 +29,11 @@ func (g *gathering) followRemovals(s *subject) {
 			for offset := range firstOccurrences(f.code(), d.Name) {
 				u := use{reference: f.referenceAt(offset, d.Name), line: f.lineAt(offset)}
 				if u.qualifier != "" || !u.isVariable(d.Name) {
-					u.certainty = u.affinity(d)
+					u.certainty = u.site().affinity(d)
 				}
 				// A name that has moved, or that means something else here, is not left dangling.
 				if now := g.resolve(u.reference); u.certainty > 0.5 && !f.declares(d.Name, u.line) &&
-					(len(now) == 0 || u.affinity(now[0].decl) < u.certainty-0.2) {
+					(len(now) == 0 || u.site().affinity(now[0].decl) < u.certainty-0.2) {
 					uses = append(uses, u)
 				}
 			}
@@ -62,7 +62,7 @@ func (g *gathering) followTerms(s *subject) {
 		return linked && k.tier == mainTier
 	}
 	searched := map[string]bool{}
-	search := func(f *File, lines []int) {
+	search := func(f *File, lines []int, weight float64) {
 		for _, line := range lines {
 			for term := range f.terms(line) {
 				if searched[term] || len(searched) == maxTerms {
@@ -72,16 +72,17 @@ func (g *gathering) followTerms(s *subject) {
 				if s.file == nil || !mentions(s.file.text, term) {
 					g.offerUses(matches(from, g.shelves(wanted), term), 0.9, "still mentions the removed "+term)
 				} else {
-					g.offerUses(matches(from, g.shelves(wanted), term), 0.5, "also mentions "+term)
+					g.offerUses(matches(from, g.shelves(wanted), term), weight, "also mentions "+term)
 				}
 			}
 		}
 	}
-	search(s.before, s.removed)
-	search(s.file, s.lines)
+	search(s.before, s.removed, 0.6)
+	search(s.file, s.lines, 0.6)
+	search(s.file, slices.DeleteFunc(slices.Sorted(maps.Keys(s.weights)), func(line int) bool { return s.weights[line] != contextWeight }), 0.25)
 }
 
-// terms yields the names of several words on a line, such as retry.max or API_URL. In a language of the table only
+// terms yields the names of several words on a line, such as retry.max or API_URL, and flags. In a language of the table only
 // strings that are such a name count, since its identifiers are resolved instead.
 func (f *File) terms(line int) iter.Seq[string] {
 	return func(yield func(string) bool) {
@@ -94,7 +95,10 @@ func (f *File) terms(line int) iter.Seq[string] {
 				end++
 			}
 			term := strings.Trim(text[start:end], "./-")
-			if len(term) < minTermBytes || len(term) > maxTermBytes || isDigit(term[0]) || !isCompound(term) {
+			if strings.HasPrefix(text[start:end], "--") && !isCompound(term) {
+				term = "--" + term
+			}
+			if len(term) < minTermBytes || len(term) > maxTermBytes || isDigit(term[0]) || term[0] != '-' && !isCompound(term) {
 				continue
 			}
 			before, after := byteAt(text, start-1), byteAt(text, end)
@@ -123,28 +127,6 @@ func matches(from *File, shelves []*shelf, term string) (uses []use) {
 			return nil
 		}
 	}
-	return uses
-}
-
-// route matches the last fixed part of a path in an annotation, such as /stop in "/jobs/{id}/stop".
-var route = regexp.MustCompile(`["'][^"'\s]*?((?:/[\w-]+)+)/?["']`)
-
-// offerClients offers code in other languages that requests the path which a touched function is annotated with.
-func (g *gathering) offerClients(touched impact) {
-	f := touched.file
-	for line := touched.Start - 1; touched.Kind == Function && f.introduces(line); line-- {
-		match := route.FindStringSubmatch(f.Lines()[line-1])
-		if match == nil || f.isComment(line) || len(match[1]) < minTermBytes {
-			continue
-		}
-		others := g.shelves(func(k shelfKey) bool {
-			return k.tier == mainTier && k.family != f.shelf.family && k.family != proseFamily && k.family != settingsFamily
-		})
-		var uses []use
-		for _, end := range quoteMarks + "?" {
-			uses = append(uses, matches(f, others, match[1]+string(end))...)
-		}
-		uses = slices.DeleteFunc(uses, func(u use) bool { return u.file.imports().lines[u.line] })
-		g.offerUses(uses, 2*touched.weight/float64(1+len(uses)), "mentions the path "+match[1])
-	}
+	// Following a match inside a secret would confirm a guess at it.
+	return slices.DeleteFunc(uses, func(u use) bool { return !u.file.shows(term, u.line) })
 }

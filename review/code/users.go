@@ -11,7 +11,7 @@ import (
 const (
 	maxUsingFiles = 40 // read for the uses of one name, the nearest first
 	maxFileUses   = 50 // read in one file
-	maxUses       = 6  // offered for one name
+	maxUses       = 8  // offered for one name
 )
 
 // A use is a line that refers to a declaration.
@@ -21,27 +21,32 @@ type use struct {
 	certainty float64
 }
 
-// offerUsers offers and returns the most telling uses of d.
-func (g *gathering) offerUsers(d *decl, weight float64) []use {
+// offerUsers offers the most telling uses of d.
+func (g *gathering) offerUsers(d *decl, weight float64) {
+	g.offerUses(g.usesOf(d, func(reference) bool { return true }), weight, "uses "+d.Name)
+}
+
+// usesOf returns the wanted references to d in the files nearest to it. For a type, only those that make or extend it.
+func (g *gathering) usesOf(d *decl, wanted func(reference) bool) (uses []use) {
 	if d.file.lang.is(d.Name, builtinWord) || !d.file.shows(d.Name, d.Start) {
 		return nil
 	}
-	var uses []use
 	for _, f := range nearest(d.file, g.kin(d.file), d.Name) {
+		if !d.visibleIn(f) {
+			continue
+		}
 		for offset := range firstOccurrences(f.code(), d.Name) {
 			u := use{reference: f.referenceAt(offset, d.Name), line: f.lineAt(offset)}
-			if f.imports().lines[u.line] || f.declares(d.Name, u.line) || f == d.file && d.Start <= u.line && u.line <= d.End {
+			if !wanted(u.reference) || f.imports().lines[u.line] || f.declares(d.Name, u.line) ||
+				f == d.file && d.Start <= u.line && u.line <= d.End || d.Kind == Type && !u.makesOrExtends(offset) {
 				continue
 			}
 			if u.certainty = math.Pow(g.refersTo(u.reference, d), 1.5); u.certainty > 0 {
-				if d.Kind == Type && !u.makesOrExtends(offset) {
-					u.certainty *= 0.3
-				}
 				uses = append(uses, u)
 			}
 		}
 	}
-	return g.offerUses(uses, weight, "uses "+d.Name)
+	return uses
 }
 
 func firstOccurrences(code, name string) iter.Seq[int] {
@@ -83,24 +88,26 @@ func (u use) makesOrExtends(offset int) bool {
 	return u.call || hasAnyPrefix(after, []string{"{", " {", "::new", ".new", "<>("})
 }
 
-// offerUses offers and returns the best of uses. The more there are, the less each one says.
-func (g *gathering) offerUses(uses []use, weight float64, why string) []use {
+// offerUses offers the best of uses. The more there are, the less each one says.
+func (g *gathering) offerUses(uses []use, weight float64, why string) {
 	slices.SortStableFunc(uses, func(a, b use) int { return cmp.Compare(b.certainty, a.certainty) })
 	var chosen []use
-	offered := 0
+	rank, crowd := 1, max(1, float64(len(uses))/4)
 	for _, u := range uses {
 		repeats := slices.ContainsFunc(chosen, func(c use) bool {
-			return c.file == u.file && c.within == u.within && max(c.line-u.line, u.line-c.line) <= linesAfterUse
+			return c.file == u.file && c.within == u.within && max(c.line-u.line, u.line-c.line) <= partLines/2
 		})
-		if repeats || len(chosen) == 4*maxUses || offered == maxUses {
+		shown := g.shown.has(u.file.Path, u.line)
+		// A use that is shown already is only worth following, and only once.
+		spent := shown && (u.within == nil || u.within.Kind == Type || g.followed[u.within])
+		if repeats || spent || len(chosen) == 4*maxUses || rank > maxUses {
 			continue
 		}
-		if chosen = append(chosen, u); !g.shown.has(u.file.Path, u.line) {
-			offered++
-			g.offerUse(u, weight*u.certainty/math.Cbrt(float64(offered)), why)
+		chosen = append(chosen, u)
+		if g.offerUse(u, weight*u.certainty/math.Cbrt(float64(rank)*crowd), why); !shown {
+			rank++
 		}
 	}
-	return chosen
 }
 
 // nearest returns the files that hold term, the closest to from first, and no more than can be read quickly.
