@@ -1,5 +1,181 @@
 package cli
 
-import "github.com/urfave/cli/v2"
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
 
-func (c console) analyzeCommands() []*cli.Command { return nil }
+	"github.com/urfave/cli/v2"
+
+	"reviewer/checklist"
+	"reviewer/internal/problem"
+	"reviewer/report"
+	"reviewer/review/repo"
+)
+
+func (c console) analyzeCommands() []*cli.Command {
+	f, list := &reviewFlags{}, false
+	return []*cli.Command{{
+		Name:        "analyze",
+		Category:    commandsReview,
+		Usage:       "look for one kind of problem in whole files, as they are at HEAD",
+		ArgsUsage:   "TYPE[,TYPE] PATH...",
+		Description: "Types: " + analysisTypes() + ".\nA path is a file, a folder or a glob.",
+		Flags: append(f.chosen("repo since depth checklist no-judge concurrency budget-tokens budget-usd timeout provider model config "+
+			"output format language fail-on min-severity max-findings json open trace verbose diff-only"),
+			switchFlag(groupOnly, "list", "list the types", &list)),
+		Action: func(ctx *cli.Context) error {
+			if list {
+				return c.listAnalyses()
+			}
+			f.output = cmp.Or(f.output, c.getenv("REVIEWER_OUTPUT"))
+			return c.analyze(ctx.Context, f, ctx.Args().First(), ctx.Args().Tail())
+		},
+	}, c.askCommand()}
+}
+
+func analysisTypes() string { return strings.Join(checklist.AnalysisIDs(), ", ") }
+
+func (c console) listAnalyses() error {
+	items, err := checklist.Analyses()
+	if err != nil {
+		return err
+	}
+	table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
+	for _, item := range items {
+		fmt.Fprintf(table, "%s\t%s\n", item.ID, item.Title)
+	}
+	return table.Flush()
+}
+
+func (c console) analyze(ctx context.Context, f *reviewFlags, types string, paths []string) error {
+	p, err := c.prepareAnalysis(ctx, f, types, paths)
+	if err != nil {
+		return err
+	}
+	defer p.close()
+	for _, note := range p.change.Notes {
+		c.say("%s", note)
+	}
+	if f.diffOnly {
+		return c.preview(ctx, p)
+	}
+	if !p.cfg.HasEndpoint() {
+		return problem.New("an analysis needs a model, and no endpoint is set", endpointHint)
+	}
+	if err := p.connect(p.pool()); err != nil {
+		return err
+	}
+	code, err := c.performAloud(ctx, p)
+	if err != nil {
+		return err
+	}
+	return code
+}
+
+// prepareAnalysis is prepare for whole files at HEAD. The caller closes the result.
+func (c console) prepareAnalysis(ctx context.Context, f *reviewFlags, types string, paths []string) (p *prepared, err error) {
+	ids := strings.FieldsFunc(types, func(r rune) bool { return r == ',' })
+	if len(ids) == 0 {
+		return nil, problem.New("analyze needs a type and paths", "choose from "+analysisTypes())
+	}
+	items, err := checklist.Analyses(ids...)
+	if f.checklist != "" {
+		items, err = checklist.Select(checklist.Choice{From: f.checklist, Only: ids})
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(paths) == 0 {
+		return nil, problem.New("analyze needs paths", "name files or folders, or . for all; --diff-only estimates the cost")
+	}
+	since := f.since
+	f.selection, f.since = repo.Selection{Target: "HEAD"}, ""
+	if p, err = c.prepare(ctx, f); err != nil {
+		return nil, err
+	}
+	p.opts.Items, p.opts.Prompts = items, checklist.AnalysisPrompts().In(p.cfg.Run.Language)
+	if err = c.takeWholeFiles(ctx, p, paths); err == nil && since != "" {
+		f.since = since
+		p.opts.Earlier, err = earlierRun(ctx, p)
+	}
+	if err != nil {
+		p.close()
+		return nil, err
+	}
+	return p, nil
+}
+
+// takeWholeFiles gives the change a name that no branch can have, so that --since last keeps the two apart.
+func (c console) takeWholeFiles(ctx context.Context, p *prepared, operands []string) error {
+	paths, err := fromRepoRoot(p.repo.Root(), c.repoDir(p.flags.dir), operands)
+	if err != nil {
+		return err
+	}
+	if p.change, err = p.change.Head.Whole(ctx, paths...); err != nil {
+		return err
+	}
+	change := p.change
+	change.HeadName = strings.Join(checklist.IDs(p.opts.Items), ", ") + " in " + strings.Join(paths, " ")
+	change.BaseName, change.Branch = "nothing (whole files)", p.repo.Branch()
+	if !p.repo.HasWorkTree() {
+		return nil
+	}
+	dirty, err := p.repo.Change(ctx, repo.Selection{Dirty: true})
+	if err != nil {
+		return nil // the note is a courtesy
+	}
+	edited := slices.DeleteFunc(dirty.Files, func(f repo.FileChange) bool {
+		return !slices.ContainsFunc(paths, func(path string) bool { return repo.Selects(path, f.Path) })
+	})
+	if len(edited) > 0 {
+		change.Notes = append(change.Notes, fmt.Sprintf("the files are read at HEAD, without the uncommitted work in %s", report.Count(len(edited), "file")))
+	}
+	return nil
+}
+
+// fromRepoRoot turns paths that count from dir, as git's do, into sorted slash-separated ones from the root.
+func fromRepoRoot(root, dir string, operands []string) (paths []string, err error) {
+	if dir, err = filepath.Abs(dir); err != nil {
+		return nil, err
+	}
+	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+		return nil, err
+	}
+	for _, operand := range operands {
+		path := filepath.Join(dir, operand)
+		if filepath.IsAbs(operand) {
+			parent, _ := filepath.EvalSymlinks(filepath.Dir(operand)) // a glob has none
+			path = filepath.Join(cmp.Or(parent, filepath.Dir(operand)), filepath.Base(operand))
+		}
+		relative, err := filepath.Rel(root, path)
+		if err != nil || !filepath.IsLocal(relative) {
+			return nil, problem.New(operand+" is outside the repository at "+root, "name its repository with -C")
+		}
+		paths = append(paths, filepath.ToSlash(relative))
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths), nil
+}
+
+// performAloud performs a connected review with its progress shown, presents it, and picks its exit code.
+func (c console) performAloud(ctx context.Context, p *prepared) (exitCode, error) {
+	watch := c.watch(p.flags, p.change, &p.opts)
+	run, err := c.perform(ctx, p)
+	watch.stop()
+	if run == nil {
+		return exitCannotRun, err
+	}
+	err = cmp.Or(err, c.present(run, &p.flags.delivery))
+	for _, note := range run.Notes[len(p.change.Notes):] {
+		c.say("%s", note)
+	}
+	if err != nil {
+		return exitCannotRun, err
+	}
+	return c.conclude(ctx, run.Result, p.cfg.Run.FailOn), nil
+}

@@ -1,17 +1,127 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+
 	"github.com/urfave/cli/v2"
 
 	"reviewer/internal/jobs"
+	"reviewer/report"
 	"reviewer/review/repo"
 )
 
-func (c console) queueCommands() []*cli.Command { return nil }
+// queueFlags is what the user asked of the queue.
+type queueFlags struct {
+	reviewFlags
+	dirs          []string
+	target, shard string
+	asRunner      bool
+}
+
+const queueExamples = `reviewer queue develop..feature        each commit of a range
+reviewer queue 1a2b3c4 HEAD            single commits
+reviewer queue fix/a fix/b             whole branches, against the default one
+reviewer queue ../api ../web           the branch that each repository has checked out
+reviewer queue                         whatever a stopped runner left pending`
+
+func (c console) queueCommands() []*cli.Command {
+	f := &queueFlags{}
+	return []*cli.Command{{
+		Name:        "queue",
+		Category:    commandsReview,
+		Usage:       "review many commits or branches, each as a job",
+		ArgsUsage:   "[RANGE|COMMIT|BRANCH|REPOSITORY]...",
+		Description: queueExamples,
+		Flags: append(f.chosen(jobFlagNames+" concurrency allow-commands json"),
+			f.dirsFlag(groupChange), targetFlag(&f.target),
+			textFlag(groupChange, "shard", "take only one `SHARE` of the jobs, such as 2/4", &f.shard),
+			&cli.BoolFlag{Name: "as-runner", Hidden: true, Destination: &f.asRunner},
+		),
+		Subcommands: c.queueControls(),
+		Action: func(ctx *cli.Context) error {
+			f.dirs = ctx.StringSlice("repo")
+			if f.asRunner {
+				return c.runDetached(ctx.Context, f)
+			}
+			return c.enqueueAndRun(ctx.Context, f, ctx.Args().Slice())
+		},
+	}, c.gitHookCommand()}
+}
 
 func queueOf(r *repo.Repo) *jobs.Queue { return jobs.Open(r.Root(), r.CommonDir()) }
 
 // startRunner has the queue's pending jobs run in the background. It returns at once.
 func (c console) startRunner(q *jobs.Queue) error {
 	return q.Detach("queue", "--as-runner", "-C", q.Root)
+}
+
+func (c console) runDetached(ctx context.Context, f *queueFlags) error {
+	r, err := repo.Open(ctx, c.repoDir(cmp.Or(f.dirs...)))
+	if err != nil {
+		return err
+	}
+	r.Close()
+	shift := queueOf(r).NewShift()
+	defer shift.Close()
+	c.stderr = io.Discard // the jobs hold their outcomes
+	return c.runShifts(ctx, f, []*jobs.Shift{shift})
+}
+
+func (c console) enqueueAndRun(ctx context.Context, f *queueFlags, operands []string) error {
+	if len(operands) == 0 {
+		return c.awaitJobs(ctx, f, nil)
+	}
+	batches, err := c.planJobs(ctx, f, operands)
+	if err != nil {
+		return err
+	}
+	var shifts []*jobs.Shift
+	for _, batch := range batches {
+		shift := batch.queue.NewShift()
+		defer shift.Close()
+		shifts = append(shifts, shift)
+		for _, job := range batch.jobs {
+			if err := shift.Own(job); err != nil {
+				return err
+			}
+		}
+	}
+	return c.runAndReport(ctx, f, shifts)
+}
+
+// runAndReport sees the shifts through, prints their jobs, and ends with the exit code of the worst.
+func (c console) runAndReport(ctx context.Context, f *queueFlags, shifts []*jobs.Shift) error {
+	if err := c.runShifts(ctx, f, shifts); err != nil {
+		return err
+	}
+	var all []jobs.Job
+	for _, shift := range shifts {
+		all = append(all, shift.Jobs()...)
+	}
+	if err := c.printJobs(all, f.json); err != nil {
+		return err
+	}
+	worst, left := exitOK, 0
+	for _, job := range all {
+		if worst = worseExit(worst, exitCode(job.Exit)); job.State.Active() {
+			left++
+		}
+	}
+	if left > 0 && errors.Is(context.Cause(ctx), errInterrupted) {
+		c.say("interrupted, with %s left to the next runner: `reviewer queue` goes on, `reviewer queue cancel --all` drops them", report.Count(left, "job"))
+		return exitInterrupted
+	}
+	return worst
+}
+
+func worseExit(a, b exitCode) exitCode {
+	for _, code := range []exitCode{exitInterrupted, exitCannotRun, exitFindings, exitIncomplete} {
+		if a == code || b == code {
+			return code
+		}
+	}
+	return exitOK
 }

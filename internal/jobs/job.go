@@ -35,6 +35,7 @@ type Job struct {
 	Branch  string `json:"branch,omitempty"` // the branch to review, or the one that the commit is on
 	Subject string `json:"subject,omitempty"`
 	Options
+	Budget Budget `json:"budget,omitzero"` // of the command that added it, for a runner that was given none
 
 	Hook   bool   `json:"hook,omitempty"`   // a git hook added it
 	Parent string `json:"parent,omitempty"` // of a hook's commit: an amended one takes its place in the queue
@@ -70,11 +71,18 @@ type Options struct {
 	Timeout time.Duration `json:"timeout_ns,omitempty"`
 }
 
+// A Budget is shared by the jobs that a runner runs under it. A zero value is no limit.
+type Budget struct {
+	Tokens int     `json:"tokens,omitempty"`
+	USD    float64 `json:"usd,omitempty"`
+}
+
 // An Outcome is what became of a job.
 type Outcome struct {
 	State    State  `json:"state"`
 	Reason   string `json:"reason,omitempty"`
 	Run      string `json:"run,omitempty"` // the folder of its run, or of the run that it was skipped for
+	Read     bool   `json:"read"`          // a model read all that is not skipped by rule
 	Findings int    `json:"findings"`
 	Worst    string `json:"worst,omitempty"` // the severity of the worst finding
 	Exit     int    `json:"exit"`            // the exit code of the same review run by hand

@@ -25,6 +25,9 @@ func Open(root, commonDir string) *Queue {
 	return &Queue{root, filepath.Join(commonDir, "reviewer", "queue")}
 }
 
+// Is reports whether two queues are those of one repository.
+func (q *Queue) Is(other *Queue) bool { return q.dir == other.dir }
+
 // Add makes a job pending, and returns it. It needs Dir, and Commit or WholeBranch and Branch. If the same job is
 // already in hand that one is returned; one for an amended commit, or for an older tip of the branch, is replaced.
 func (q *Queue) Add(job Job) (Job, error) {

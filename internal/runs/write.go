@@ -11,8 +11,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/moby/sys/atomicwriter"
 
 	"reviewer/internal/problem"
@@ -24,15 +26,18 @@ const (
 	// ResultFile is the name of the result in a run folder.
 	ResultFile = "findings.json"
 
-	latest     = "latest"
-	nameLayout = "2006-01-02T15-04-05Z"
-	writeHint  = "free some space, or name a folder that can be written with -o"
+	latest      = "latest"
+	draftPrefix = ".new-"
+	draftsLock  = ".lock" // held shared by every run that has a draft
+	nameLayout  = "2006-01-02T15-04-05Z"
+	writeHint   = "free some space, or name a folder that can be written with -o"
 )
 
 // A Folder is where one run writes. In a repository it has a hidden name until Finish, so that no reader meets half a run.
 type Folder struct {
 	path  string
 	draft bool
+	lock  *flock.Flock
 }
 
 // Create makes the folder for a run: dir itself, or with dir empty a new one in the repository at root.
@@ -50,7 +55,7 @@ func create(root, dir string) (*Folder, error) {
 		if err := os.MkdirAll(dir, 0o755); err != nil {
 			return nil, err
 		}
-		probe, err := os.MkdirTemp(dir, ".new-")
+		probe, err := os.MkdirTemp(dir, draftPrefix)
 		if err != nil {
 			return nil, err
 		}
@@ -66,8 +71,43 @@ func create(root, dir string) (*Folder, error) {
 			return nil, err
 		}
 	}
-	draft := filepath.Join(runs, ".new-"+rand.Text())
-	return &Folder{path: draft, draft: true}, os.Mkdir(draft, 0o755)
+	folder := &Folder{path: filepath.Join(runs, draftPrefix+rand.Text()), draft: true, lock: lockOfDrafts(runs)}
+	_ = folder.lock.RLock() // where files cannot be locked, nothing can be swept either
+	if err := os.Mkdir(folder.path, 0o755); err != nil {
+		folder.Discard()
+		return nil, err
+	}
+	return folder, nil
+}
+
+func lockOfDrafts(runs string) *flock.Flock {
+	path := filepath.Join(runs, draftsLock)
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		os.Remove(path) // a branch could point a link anywhere
+	}
+	return flock.New(path)
+}
+
+// Sweep removes the drafts that killed runs left in the repository at root. While a run is under way it does nothing.
+func Sweep(root string) {
+	if _, err := os.Lstat(filepath.Join(root, Dir, draftsLock)); err != nil {
+		return
+	}
+	runs, err := MakeDir(root, Dir)
+	if err != nil {
+		return
+	}
+	lock := lockOfDrafts(runs)
+	defer lock.Close()
+	if alone, _ := lock.TryLock(); !alone {
+		return
+	}
+	entries, _ := os.ReadDir(runs) // the next sweep gets what this one misses
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), draftPrefix) {
+			os.RemoveAll(filepath.Join(runs, entry.Name()))
+		}
+	}
 }
 
 // MakeDir makes a slash-separated folder below root. It refuses links, which a branch could point anywhere.
@@ -120,16 +160,34 @@ func (f *Folder) Finish(now time.Time) (string, error) {
 	}
 }
 
-// Discard removes a folder that was never finished.
+// Label adds a label to the name of a finished run, so that it differs from those that other machines wrote in the
+// same second. It returns the new path.
+func Label(dir, label string) (string, error) {
+	labelled := dir + "-" + label
+	if err := os.Rename(dir, labelled); err != nil {
+		return dir, err
+	}
+	return labelled, pointLatest(filepath.Split(labelled))
+}
+
+// Discard removes a folder that was never finished. Call it after Finish too.
 func (f *Folder) Discard() {
 	if f.draft {
 		os.RemoveAll(f.path)
 	}
+	if f.lock != nil {
+		f.lock.Close()
+	}
 }
+
+// pointing keeps the jobs of one runner from replacing latest at the same time, which a copy cannot bear.
+var pointing sync.Mutex
 
 // pointLatest makes latest a link to a run, or a copy of it where links need a privilege, as on Windows.
 func pointLatest(runs, name string) error {
-	next, target := filepath.Join(runs, ".new-"+latest+"-"+name), filepath.Join(runs, latest)
+	pointing.Lock()
+	defer pointing.Unlock()
+	next, target := filepath.Join(runs, draftPrefix+latest+"-"+name), filepath.Join(runs, latest)
 	defer os.RemoveAll(next)
 	if os.Symlink(name, next) != nil {
 		if err := os.CopyFS(next, os.DirFS(filepath.Join(runs, name))); err != nil {

@@ -46,8 +46,8 @@ func TestAFailedRunLeavesNothing(t *testing.T) {
 		t.Error("the error was lost")
 	}
 	folder.Discard()
-	if entries, _ := os.ReadDir(filepath.Join(root, Dir)); len(entries) != 1 {
-		t.Errorf("left beside .gitignore: %v", entries)
+	if entries, _ := os.ReadDir(filepath.Join(root, Dir)); len(entries) != 2 {
+		t.Errorf("left beside .gitignore and the lock: %v", entries)
 	}
 }
 
@@ -59,5 +59,26 @@ func TestALinkInTheRepositoryIsNotFollowed(t *testing.T) {
 	_, err := Create(root, "")
 	if entries, _ := os.ReadDir(elsewhere); err == nil || len(entries) > 0 {
 		t.Errorf("wrote %v, %v", entries, err)
+	}
+}
+
+func TestSweepSparesARunUnderWay(t *testing.T) {
+	root := t.TempDir()
+	finished := writeRun(t, root, "finished", time.Now())
+	live, err := Create(root, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	Sweep(root)
+	if _, err := os.Stat(live.path); err != nil {
+		t.Fatal("swept too early:", err)
+	}
+	live.lock.Close() // as a kill does
+	Sweep(root)
+	if _, err := os.Stat(live.path); err == nil {
+		t.Error("the draft is still there")
+	}
+	if _, err := os.Stat(filepath.Join(finished, ResultFile)); err != nil {
+		t.Error(err)
 	}
 }

@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// A Commit is a commit's id and the first line of its message.
+// A Commit is a commit's links and the first line of its message.
 type Commit struct {
 	ID, Subject string
-	Merge       bool
+	Parents     []string
 }
 
 // A Span is what one operand names: a branch, a commit, or the commits of a range.
@@ -49,11 +49,16 @@ func (r *Repo) Span(ctx context.Context, operand string) (Span, error) {
 			span.Branch, span.IsBranch = name, !span.IsRange && last != "HEAD" && last != "@"
 		}
 	}
-	out, err := r.git.run(ctx, "rev-list", "--topo-order", "--reverse", "--encoding=UTF-8", "--format=%x00%H%x00%P%x00%s%x00", limit, tip.id, "--")
-	for fields := strings.Split(out, "\x00"); len(fields) > 4; fields = fields[4:] { // the first is rev-list's heading
-		span.Commits = append(span.Commits, Commit{fields[1], fields[3], strings.Contains(fields[2], " ")})
-	}
+	span.Commits, err = listCommits(ctx, r.git, limit, tip.id)
 	return span, err
+}
+
+func listCommits(ctx context.Context, git runner, limit, tip string) (commits []Commit, err error) {
+	out, err := git.run(ctx, "rev-list", "--topo-order", "--reverse", "--encoding=UTF-8", "--format=%x00%H%x00%s%x00%P%x00", limit, tip, "--")
+	for fields := strings.Split(out, "\x00"); len(fields) > 4; fields = fields[4:] { // the first is rev-list's heading
+		commits = append(commits, Commit{fields[1], fields[2], strings.Fields(fields[3])})
+	}
+	return commits, err
 }
 
 // WithoutRemote returns a branch's name without the remote that it may start with.

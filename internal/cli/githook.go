@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"reviewer/internal/githook"
+	"reviewer/internal/problem"
+	"reviewer/report"
+	"reviewer/review/repo"
+)
+
+// gitHookFlags is what the user asked of a git hook.
+type gitHookFlags struct {
+	reviewFlags
+	target                   string
+	wholeBranch, ifInstalled bool
+}
+
+func (c console) gitHookCommand() *cli.Command {
+	f := &gitHookFlags{}
+	forReviews := func() []cli.Flag {
+		return append(f.chosen(jobFlagNames+" repo"), targetFlag(&f.target),
+			switchFlag(groupChange, "whole-branch", "after a commit, review its whole branch", &f.wholeBranch))
+	}
+	forHooks := func() []cli.Flag {
+		return append(forReviews(), switchFlag(groupChange, "if-installed", "act only where hook install was run, with the flags given there", &f.ifInstalled))
+	}
+	return &cli.Command{
+		Name:     "hook",
+		Category: commandsSetUp,
+		Usage:    "review each commit in the background, or each push as a gate",
+		Action: func(*cli.Context) error {
+			return problem.New("hook needs install or uninstall", "reviewer hook --help lists its commands")
+		},
+		Subcommands: []*cli.Command{{
+			Name: "install", Usage: "add git hooks (default: post-commit)", ArgsUsage: "[post-commit] [pre-push]", Flags: forReviews(),
+			Action: func(ctx *cli.Context) error { return c.installGitHooks(ctx.Context, f, ctx.Args().Slice()) },
+		}, {
+			Name: "uninstall", Usage: "remove git hooks (default: both)", ArgsUsage: "[post-commit] [pre-push]", Flags: []cli.Flag{repoFlag("", &f.dir)},
+			Action: func(ctx *cli.Context) error { return c.uninstallGitHooks(ctx.Context, f, ctx.Args().Slice()) },
+		}, {
+			Name: string(githook.PostCommit), Usage: "for hook managers: queue HEAD and return at once", Flags: forHooks(),
+			Action: func(ctx *cli.Context) error {
+				if err := c.afterCommit(ctx.Context, f); err != nil {
+					c.say("this commit is not reviewed: %s", withHint(err))
+				}
+				return nil
+			},
+		}, {
+			Name: string(githook.PrePush), Usage: "for hook managers: review the refs that git gives on stdin", Flags: forHooks(),
+			Action: func(ctx *cli.Context) error { return c.beforePush(ctx.Context, f, ctx.App.Reader) },
+		}},
+	}
+}
+
+func gitHookNames(operands []string, byDefault ...githook.Name) ([]githook.Name, error) {
+	var names []githook.Name
+	for _, operand := range operands {
+		if names = append(names, githook.Name(operand)); !slices.Contains(githook.Names, githook.Name(operand)) {
+			return nil, problem.New(fmt.Sprintf("there is no hook called %q", operand), "choose from post-commit and pre-push")
+		}
+	}
+	if names == nil {
+		return byDefault, nil
+	}
+	return names, nil
+}
+
+func (f *gitHookFlags) consent() githook.Consent {
+	consent := githook.Consent{Options: f.jobOptions(), Budget: f.jobBudget()}
+	consent.WholeBranch, consent.Target = f.wholeBranch, f.target
+	return consent
+}
+
+func (c console) installGitHooks(ctx context.Context, f *gitHookFlags, operands []string) error {
+	names, err := gitHookNames(operands, githook.PostCommit)
+	if err != nil {
+		return err
+	}
+	if f.target != "" && !f.wholeBranch {
+		return problem.New("--target needs --whole-branch", "a single commit is reviewed against its parent")
+	}
+	r, err := repo.Open(ctx, c.repoDir(f.dir))
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	p, err := c.tryFlags(ctx, f.reviewFlags, f.dir, f.target)
+	if err != nil {
+		return err
+	}
+	p.close()
+	dir, _, err := r.HooksDir(ctx)
+	if err != nil {
+		return err
+	}
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		path, err := githook.Install(dir, name, program)
+		if err == nil {
+			err = f.consent().Give(r.CommonDir(), name)
+		}
+		if err != nil {
+			return err
+		}
+		fmt.Fprintln(c.stdout, "Installed", report.Printable(nearby(path)))
+	}
+	return nil
+}
+
+func (c console) uninstallGitHooks(ctx context.Context, f *gitHookFlags, operands []string) error {
+	names, err := gitHookNames(operands, githook.Names...)
+	if err != nil {
+		return err
+	}
+	r, err := repo.Open(ctx, c.repoDir(f.dir))
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	dir, shared, err := r.HooksDir(ctx)
+	if err != nil {
+		return err
+	}
+	some := false
+	for _, name := range names {
+		if err := githook.Withdraw(r.CommonDir(), name); err != nil {
+			return err
+		}
+		removed, err := githook.Uninstall(dir, name)
+		if err != nil {
+			return err
+		}
+		if removed {
+			some = true
+			fmt.Fprintln(c.stdout, "Uninstalled", name)
+		}
+	}
+	switch {
+	case !some:
+		fmt.Fprintln(c.stdout, "No hook was installed.")
+	case shared:
+		c.say("other repositories use %s too: run `reviewer hook install` again in any that should keep the hook", dir)
+	}
+	return nil
+}

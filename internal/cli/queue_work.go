@@ -1,0 +1,245 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"reviewer/internal/config"
+	"reviewer/internal/jobs"
+	"reviewer/internal/problem"
+	"reviewer/internal/runs"
+	"reviewer/provider"
+	"reviewer/review"
+	"reviewer/review/repo"
+	"reviewer/review/result"
+)
+
+// A jobWorker holds what the jobs of one runner share.
+type jobWorker struct {
+	console
+	flags  *queueFlags
+	limits config.Run
+	memory jobs.Memory
+
+	mu    sync.Mutex
+	pools map[jobs.Budget]*provider.Pool // one, unless it takes up the jobs of a command that had a budget
+	halts map[jobHalt]jobs.Outcome
+}
+
+// A jobHalt is a pool's budget that is used up or, with a name, a model that cannot be used.
+type jobHalt struct {
+	pool  *provider.Pool
+	model string
+}
+
+func (c console) runShifts(ctx context.Context, f *queueFlags, shifts []*jobs.Shift) error {
+	w := &jobWorker{console: c, flags: f, pools: map[jobs.Budget]*provider.Pool{}, halts: map[jobHalt]jobs.Outcome{}}
+	w.stderr = io.Discard
+	for _, shift := range shifts {
+		flags := f.reviewFlags
+		flags.dir, flags.selection = shift.Root, repo.Selection{Target: "HEAD"}
+		if cfg, err := c.configHere(ctx, &flags); err == nil { // else each job fails, with the reason
+			w.limits.Concurrency = lowerLimit(w.limits.Concurrency, cfg.Run.Concurrency)
+			w.limits.BudgetTokens = lowerLimit(w.limits.BudgetTokens, cfg.Run.BudgetTokens)
+			w.limits.BudgetUSD = lowerLimit(w.limits.BudgetUSD, cfg.Run.BudgetUSD)
+		}
+	}
+	runner := &jobs.Runner{
+		Capacity: 2 * max(1, w.limits.Concurrency), // some conversations wait for a cache, or for their tools
+		Work:     w.work,
+		Ended:    func(job jobs.Job) { c.say("%s: %s", job.Name(), jobSummary(job)) },
+		Waiting:  func(q *jobs.Queue) { c.say("waiting for the runner that is at work in %s", q.Root) },
+	}
+	return runner.Run(ctx, shifts...)
+}
+
+// lowerLimit returns the stricter of two limits, where zero is none.
+func lowerLimit[T ~int | ~int64 | ~float64](a, b T) T {
+	if a == 0 || b == 0 {
+		return a + b
+	}
+	return min(a, b)
+}
+
+func (w *jobWorker) pool(job jobs.Job) *provider.Pool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	budget := cmp.Or(w.flags.jobBudget(), job.Budget)
+	if w.pools[budget] == nil {
+		cfg := &config.Config{}
+		cfg.Run = w.limits
+		cfg.Run.BudgetTokens, cfg.Run.BudgetUSD = cmp.Or(budget.Tokens, cfg.Run.BudgetTokens), cmp.Or(budget.USD, cfg.Run.BudgetUSD)
+		w.pools[budget] = (&prepared{flags: &w.flags.reviewFlags, cfg: cfg}).pool()
+	}
+	return w.pools[budget]
+}
+
+func (w *jobWorker) work(ctx context.Context, s *jobs.Shift, job jobs.Job, load func(int)) jobs.Outcome {
+	outcome, err := w.review(ctx, s, job, load)
+	if err != nil {
+		outcome.State, outcome.Reason, outcome.Exit = jobs.Failed, withHint(err), int(exitCannotRun)
+	}
+	if ctx.Err() != nil && outcome.State != jobs.Done {
+		return jobs.Outcome{State: jobs.Pending}
+	}
+	return outcome
+}
+
+func withHint(err error) string {
+	if hint := problem.Hint(err); hint != "" {
+		return err.Error() + " (" + hint + ")"
+	}
+	return err.Error()
+}
+
+// prepareJob gives this command's other flags, such as a permission to run commands, to its own jobs alone.
+func (w *jobWorker) prepareJob(ctx context.Context, s *jobs.Shift, job jobs.Job) (*prepared, error) {
+	f := flagsOfJob(job.Options, jobs.Budget{})
+	if s.Owns(job) {
+		f = w.flags.reviewFlags
+	}
+	if f.dir = job.Dir; job.Hook {
+		f.trigger = byHook
+	}
+	if _, err := os.Stat(job.Dir); err != nil { // its linked work tree is gone
+		f.dir = s.Root
+	}
+	if job.WholeBranch {
+		f.selection, f.since = repo.Selection{Target: job.Target, Source: job.Branch}, "last"
+		if job.Again {
+			f.since = ""
+		}
+		p, err := w.prepare(ctx, &f)
+		if err != nil || !job.Hook || p.change.Base.Commit() != p.change.Head.Commit() {
+			return p, err
+		}
+		p.close() // the commit is on the target itself
+	}
+	f.selection, f.since = repo.Selection{Commit: job.Commit}, ""
+	p, err := w.prepare(ctx, &f)
+	if err == nil {
+		p.change.Branch = job.Branch
+	}
+	return p, err
+}
+
+func (w *jobWorker) review(ctx context.Context, s *jobs.Shift, job jobs.Job, load func(int)) (jobs.Outcome, error) {
+	p, err := w.prepareJob(ctx, s, job)
+	if err != nil {
+		return jobs.Outcome{}, err
+	}
+	defer p.close()
+	if reason, err := exclusionOf(p, job); reason != "" || err != nil {
+		return jobs.Outcome{State: jobs.Skipped, Reason: reason}, err
+	}
+	pool := w.pool(job)
+	if err := p.connect(pool); err != nil {
+		return jobs.Outcome{}, err
+	}
+	change, err := w.memory.Recall(ctx, p.repo, p.change, p.opts)
+	if err != nil {
+		return jobs.Outcome{}, err
+	}
+	defer change.Release()
+	if earlier := change.Run; earlier != nil && !job.Again {
+		if change.Covered() {
+			outcome := w.outcomeOf(ctx, earlier, p)
+			outcome.State, outcome.Reason = jobs.Skipped, "already reviewed"
+			return outcome, nil
+		}
+		p.opts.Earlier = earlier.Result
+	}
+	if outcome, halted := w.halted(pool, p); halted {
+		return outcome, nil
+	}
+
+	p.started, p.opts.Progress = time.Now(), openConversations(load)
+	p.cfg.Run.Timeout = cmp.Or(config.Duration(job.Timeout), lowerLimit(p.cfg.Run.Timeout, p.cfg.Queue.JobTimeout))
+	run, err := w.perform(ctx, p)
+	if run == nil || run.Dir == "" {
+		return jobs.Outcome{}, err
+	}
+	if job.Shard && err == nil {
+		run.Dir, err = runs.Label(run.Dir, run.Head[:10])
+	}
+	change.Run = run
+	w.noteHalt(pool, p, run, err)
+	return w.outcomeOf(ctx, run, p), err
+}
+
+func exclusionOf(p *prepared, job jobs.Job) (string, error) {
+	messages := p.change.Messages
+	switch {
+	case job.Again:
+		return "", nil
+	case job.WholeBranch && !job.Hook:
+		messages = nil
+	case len(messages) > 1:
+		messages = messages[len(messages)-1:]
+	}
+	return jobs.Exclusion(p.cfg.Queue, messages, job.Branch, p.repo.WithoutRemote(job.Branch))
+}
+
+func openConversations(tell func(int)) func(review.Progress) {
+	open := map[result.Stage]int{}
+	return func(p review.Progress) {
+		open[p.Stage] = p.Total - p.Done
+		tell(open[result.Find] + open[result.Verify] + open[result.Rule])
+	}
+}
+
+// noteHalt keeps further jobs from starting when they could only fail as this one did.
+func (w *jobWorker) noteHalt(pool *provider.Pool, p *prepared, run *runs.Run, err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	switch {
+	case errors.Is(err, provider.ErrFatal):
+		w.halts[jobHalt{pool, p.opts.Finder.Name()}] = jobs.Outcome{State: jobs.Failed, Reason: "not started: " + withHint(err), Exit: int(exitCannotRun)}
+	case slices.ContainsFunc(whyIncomplete(run.Result), func(why string) bool { return strings.Contains(why, provider.ErrBudget.Error()) }):
+		w.halts[jobHalt{pool: pool}] = jobs.Outcome{State: jobs.Incomplete, Reason: "not started: " + provider.ErrBudget.Error(), Exit: int(exitIncomplete)}
+	}
+}
+
+func (w *jobWorker) halted(pool *provider.Pool, p *prepared) (jobs.Outcome, bool) {
+	if p.opts.Finder == nil {
+		return jobs.Outcome{}, false
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	outcome := cmp.Or(w.halts[jobHalt{pool, p.opts.Finder.Name()}], w.halts[jobHalt{pool: pool}])
+	return outcome, outcome.State != ""
+}
+
+func whyIncomplete(res *result.Result) []string {
+	reasons := slices.Clone(res.Problems)
+	for _, file := range res.FilesWith(result.Partial, result.Failed) {
+		reasons = append(reasons, file.Path+": "+file.Reason)
+	}
+	return reasons
+}
+
+func (w *jobWorker) outcomeOf(ctx context.Context, run *runs.Run, p *prepared) jobs.Outcome {
+	findings := run.Standing()
+	outcome := jobs.Outcome{State: jobs.Done, Run: run.Dir, Findings: len(findings), Exit: int(w.conclude(ctx, run.Result, p.cfg.Run.FailOn))}
+	if len(findings) > 0 {
+		outcome.Worst = string(findings[0].Severity)
+	}
+	switch run.Status {
+	case result.Incomplete:
+		outcome.State, outcome.Reason = jobs.Incomplete, cmp.Or(whyIncomplete(run.Result)...)
+	case result.ChecksOnly:
+		outcome.Reason = "no model read the code"
+	case result.NothingToReview:
+		outcome.Reason = "nothing to review"
+	case result.Complete:
+		outcome.Read = true
+	}
+	return outcome
+}
