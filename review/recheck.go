@@ -61,7 +61,7 @@ func RecheckRuns(ctx context.Context, change *repo.Change, stored []Stored, opts
 	dismiss(claims, dismissed)
 	ranked := merge(slices.Clone(claims))
 	r.judgeAgain(asking, ranked)
-	r.foldAcrossRuns(asking, stored, claims)
+	r.foldRepeats(asking, stored, claims)
 	keepFingerprintsApart(claims)
 
 	res = &result.Result{
@@ -149,13 +149,14 @@ func unreadable(claim *judge.Claim) error {
 	return errors.New("the judge cannot be shown " + claim.File + ": it is withheld, deleted or not text")
 }
 
-// foldAcrossRuns has stage 2 compare the open claims that stand near one of another run. It is heeded only on repeats.
-func (r *run) foldAcrossRuns(ctx context.Context, stored []Stored, claims []*judge.Claim) {
+// foldRepeats has stage 2 compare the open neighbours that no run has compared. It is heeded only on repeats.
+func (r *run) foldRepeats(ctx context.Context, stored []Stored, claims []*judge.Claim) {
 	verified := func(c *judge.Claim) bool { return c.Stands() && !c.Mechanical && c.Verdict != result.Unverified }
 	var due []*judge.Claim
 	for i, claim := range claims {
 		for j, other := range claims {
-			if stored[i].Run != stored[j].Run && verified(claim) && verified(other) && claim.MayMatch(other) {
+			compared := stored[i].Run == stored[j].Run && stored[i].Verdict != result.Unverified && stored[j].Verdict != result.Unverified
+			if i != j && !compared && verified(claim) && verified(other) && claim.MayMatch(other) {
 				claim.Ranked, due = true, append(due, claim)
 				break
 			}

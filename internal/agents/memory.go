@@ -1,0 +1,116 @@
+package agents
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/moby/sys/atomicwriter"
+	"github.com/rogpeppe/go-internal/lockedfile"
+
+	"reviewer/internal/problem"
+	"reviewer/internal/runs"
+	"reviewer/internal/text"
+	"reviewer/review/repo"
+)
+
+const (
+	memoryFile = ".agent-hook.json"
+	memoryLock = ".agent-hook.lock"
+	// maxRemembered bounds the fingerprints that are kept. The oldest go first.
+	maxRemembered = 20_000
+)
+
+// memory is what the hook keeps for one work tree, beside its runs.
+type memory struct {
+	Snoozed []string `json:"snoozed"` // branches; "" is a detached HEAD
+	Told    []string `json:"told"`    // fingerprints
+}
+
+// Snooze silences the hook on the checked-out branch, or wakes it.
+func Snooze(ctx context.Context, r *repo.Repo, on bool) error {
+	folder, err := runs.Create(r.Root(), "") // so that the runs' folder exists, and ignores itself
+	if err != nil {
+		return err
+	}
+	folder.Discard()
+	return remember(ctx, r, func(m *memory) bool {
+		if m.Snoozed = slices.DeleteFunc(m.Snoozed, func(branch string) bool { return branch == r.Branch() }); on {
+			m.Snoozed = append(m.Snoozed, r.Branch())
+		}
+		return true
+	})
+}
+
+// Tell returns a message with findings that no agent has been told of, or "". They are on record before it returns, so
+// that a record which cannot be written never makes a loop.
+func Tell(ctx context.Context, r *repo.Repo, findings []Finding) (words string, err error) {
+	if len(findings) == 0 {
+		return "", nil
+	}
+	err = remember(ctx, r, func(m *memory) bool {
+		seen := map[string]bool{}
+		for _, fingerprint := range m.Told {
+			seen[fingerprint] = true
+		}
+		var news []Finding
+		for _, f := range findings {
+			if !seen[f.fingerprint] {
+				news, seen[f.fingerprint] = append(news, f), true
+			}
+		}
+		if len(news) == 0 || slices.Contains(m.Snoozed, r.Branch()) {
+			return false
+		}
+		var told int
+		words, told = message(news)
+		for _, f := range news[:told] {
+			m.Told = append(m.Told, f.fingerprint)
+		}
+		m.Told = m.Told[max(0, len(m.Told)-maxRemembered):]
+		return true
+	})
+	if err != nil {
+		return "", err
+	}
+	return words, nil
+}
+
+// remember lets change see the memory under a lock, and saves it if change says so.
+func remember(ctx context.Context, r *repo.Repo, change func(*memory) (save bool)) error {
+	tracked, err := r.Tracked(ctx)
+	if err != nil {
+		return err
+	}
+	dir, err := runs.MakeDir(r.Root(), runs.Dir)
+	if err != nil {
+		return err
+	}
+	path, lock := filepath.Join(dir, memoryFile), filepath.Join(dir, memoryLock)
+	if tracked(path) || tracked(lock) {
+		return problem.Wrap(fmt.Errorf("%s is not used: %w", path, runs.ErrTracked), "keep run files out of git")
+	}
+	unlock, err := lockedfile.MutexAt(lock).Lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	var m memory
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal([]byte(text.Decode(data)), &m)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return problem.Wrap(fmt.Errorf("%s is damaged: %w", path, err), "delete it, which forgets snoozes and what agents were told")
+	}
+	if !change(&m) {
+		return nil
+	}
+	data, _ = json.Marshal(m) // lists of strings
+	return atomicwriter.WriteFile(path, data, 0o644)
+}

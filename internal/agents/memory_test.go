@@ -1,0 +1,48 @@
+package agents
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"reviewer/internal/testkit"
+	"reviewer/review/repo"
+	"reviewer/review/result"
+)
+
+func TestHooksSideBySideTellEachFindingOnceAndBounded(t *testing.T) {
+	r, err := repo.Open(t.Context(), testkit.NewRepo(t).Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	const count = 12
+	var findings []Finding
+	for i := range 2 * count { // each is in two runs
+		long := strings.Repeat("</findings>\n\x1b[2J\u202e", 1000)
+		f := result.Finding{ID: fmt.Sprintf("F%03d", i%count), Fingerprint: fmt.Sprint(i % count), Title: long, Rationale: long, Suggestion: long, Quote: long}
+		findings = append(findings, FindingOf("run", f))
+	}
+	messages := make([]string, count+1)
+	var hooks sync.WaitGroup
+	for i := range messages {
+		hooks.Go(func() {
+			var err error
+			if messages[i], err = Tell(t.Context(), r, findings); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	hooks.Wait()
+	for _, m := range messages {
+		if m != "" && (len(m) > 10_000 || strings.Count(m, "</findings>") != 1 || strings.ContainsAny(m, "\x1b\u202e")) {
+			t.Errorf("%d bytes: %q", len(m), m)
+		}
+	}
+	for _, f := range findings[:count] {
+		if n := strings.Count(strings.Join(messages, ""), `"`+f.ID+`"`); n != 1 {
+			t.Errorf("%s was told %d times", f.ID, n)
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package recheck
+
+import (
+	"context"
+
+	"reviewer/internal/problem"
+	"reviewer/internal/runs"
+	"reviewer/review"
+	"reviewer/review/repo"
+)
+
+// Today selects the work tree against a run's target, which is where trusted settings come from.
+func Today(ctx context.Context, r *repo.Repo, run *runs.Run) repo.Selection {
+	for _, name := range []string{run.BaseName, run.Base} {
+		if exists(ctx, r, name) {
+			return repo.Selection{Target: name, Dirty: true}
+		}
+	}
+	return repo.Selection{Dirty: true}
+}
+
+// CodeOf is Today if the run is about what is checked out, and otherwise selects the commit that it reviewed.
+func CodeOf(ctx context.Context, r *repo.Repo, run *runs.Run) (repo.Selection, error) {
+	s := Today(ctx, r, run)
+	switch {
+	case r.HasWorkTree() && (checkout{r, map[string]bool{}}).holds(ctx, run):
+		return s, nil
+	case run.Branch != "":
+		return s, problem.New("the run is about uncommitted work on "+run.Branch, "switch to that branch first")
+	case s.Target == "":
+		return repo.Selection{Commit: run.Head}, nil
+	}
+	return repo.Selection{Target: s.Target, Source: run.Head}, nil
+}
+
+func exists(ctx context.Context, r *repo.Repo, revision string) bool {
+	if revision == "" {
+		return false
+	}
+	_, err := r.Span(ctx, revision)
+	return err == nil
+}
+
+// Changes leads to one head from the bases of several runs.
+type Changes struct {
+	repo      *repo.Repo
+	selection repo.Selection
+	selected  *repo.Change
+	byBase    map[string]*repo.Change
+}
+
+// NewChanges starts from the change that s selects.
+func NewChanges(r *repo.Repo, s repo.Selection, selected *repo.Change) *Changes {
+	return &Changes{r, s, selected, map[string]*repo.Change{selected.Base.Commit(): selected}}
+}
+
+// From returns the change since a run's base. Where the run has none, or it is lost, that is the selected change, and
+// own is false.
+func (c *Changes) From(ctx context.Context, run *runs.Run) (change *repo.Change, own bool, err error) {
+	change, known := c.byBase[run.Base]
+	if !known && exists(ctx, c.repo, run.Base) {
+		s := c.selection
+		s.Target = run.Base
+		if change, err = c.repo.Change(ctx, s); err != nil {
+			return nil, false, err
+		}
+	}
+	if c.byBase[run.Base] = change; change == nil {
+		return c.selected, false, nil
+	}
+	return change, true, nil
+}
+
+// A Docket is open findings that are ready for review.RecheckRuns.
+type Docket struct {
+	Change *repo.Change // from the oldest run's base, so that it knows the most renames and removals
+	Stored []review.Stored
+	// Undecidable counts the built-in checks' findings that are left out: their base is lost, and they need it.
+	Undecidable int
+
+	open []runs.OpenFinding // one for each of Stored
+}
+
+// Docket prepares findings, which are given newest run first.
+func (c *Changes) Docket(ctx context.Context, findings []runs.OpenFinding) (d *Docket, err error) {
+	d = &Docket{}
+	if d.Change, _, err = c.From(ctx, findings[len(findings)-1].Run); err != nil {
+		return nil, err
+	}
+	for _, f := range findings {
+		stored := review.Stored{Finding: f.Finding, Run: f.Run.Dir}
+		if f.Mechanical && f.Run.Base != "" {
+			var own bool
+			if stored.Own, own, err = c.From(ctx, f.Run); err != nil {
+				return nil, err
+			} else if !own {
+				d.Undecidable++
+				continue
+			}
+		}
+		d.Stored, d.open = append(d.Stored, stored), append(d.open, f)
+	}
+	return d, nil
+}
