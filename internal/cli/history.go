@@ -26,7 +26,7 @@ const namedDamage = 10
 func (c console) historyCommands() []*cli.Command {
 	commands := []*cli.Command{
 		c.listCommand(), c.showCommand(), c.searchCommand(), c.closeCommand(true), c.closeCommand(false),
-		c.commentCommand(), c.statsCommand(), c.exportCommand(), c.pruneCommand(),
+		c.commentCommand(), c.statsCommand(), c.exportCommand(), c.pruneCommand(), c.browseCommand(),
 	}
 	for _, command := range commands {
 		command.Category = commandsHistory

@@ -78,7 +78,7 @@ func (p Pen) Runs(items []history.Item, several bool) []string {
 	}
 	for i, it := range items {
 		branch := it.BranchName()
-		if branch != "" && strings.HasPrefix(it.Head, branch) {
+		if it.Branch == "" && history.OfOneCommit(it.Entry) {
 			branch = "-" // only its id named the commit
 		}
 		rows[i] = []string{
@@ -97,7 +97,7 @@ func (p Pen) Run(d *history.Detail, keep func(i int) bool) []string {
 	}
 	lines := []string{p.Paint(Bold, d.Name) + "  " + state}
 	what := fmt.Sprintf("%s against %s, at %s", d.HeadName, abbreviated(d.BaseName, d.Base), Commit(d.Entry))
-	if strings.HasPrefix(d.Head, d.HeadName) {
+	if history.OfOneCommit(d.Entry) {
 		what = Commit(d.Entry) + " against " + abbreviated(d.BaseName, d.Base)
 	}
 	facts := slices.DeleteFunc([]string{what, d.StartedAt.Local().Format(timeLayout), d.Model}, func(s string) bool { return s == "" })

@@ -84,6 +84,11 @@ func (r *Repository) find(ctx context.Context, name string, f Filter) (*runs.Ent
 // Uncommitted reports whether a run reviewed work that was in no commit.
 func Uncommitted(e *runs.Entry) bool { return strings.HasSuffix(e.HeadName, " changes") }
 
+// OfOneCommit reports whether a run reviewed a single commit, which is then named by its id alone.
+func OfOneCommit(e *runs.Entry) bool {
+	return e.HeadName != "" && strings.HasPrefix(e.Head, e.HeadName)
+}
+
 // folderOf returns the name of the run folder that a path leads to, or else name itself.
 func (r *Repository) folderOf(name string) string {
 	path, err := filepath.EvalSymlinks(name)
@@ -105,9 +110,9 @@ func (r *Repository) resolve(ctx context.Context, revision string) string {
 		return ""
 	}
 	defer opened.Close()
-	change, err := opened.Change(ctx, repo.Selection{Target: revision, Source: revision, Getenv: func(string) string { return "" }})
+	files, err := opened.FilesAt(ctx, revision)
 	if err != nil {
 		return ""
 	}
-	return change.Head.Commit()
+	return files.Commit()
 }

@@ -22,7 +22,13 @@ const (
 // A stamp changes when a run's files do. Sizes and times are of ResultFile, then of StateFile.
 type stamp struct{ Size, Time, StateSize, StateTime int64 }
 
-func stampOf(path string) (size, modified int64) {
+func stampOf(dir string) (s stamp) {
+	s.Size, s.Time = measure(dir + string(os.PathSeparator) + ResultFile)
+	s.StateSize, s.StateTime = measure(dir + string(os.PathSeparator) + StateFile)
+	return s
+}
+
+func measure(path string) (size, modified int64) {
 	info, err := os.Lstat(path)
 	if err != nil {
 		return 0, 0

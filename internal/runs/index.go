@@ -10,7 +10,12 @@ import (
 	"reviewer/review/result"
 )
 
-const indexKind = "index1"
+const (
+	indexKind = "index1"
+	// rechecked is how many of the newest runs are checked against git in every listing, which is slow. An older one is
+	// checked when it is new to the index or has changed, and whenever it is opened.
+	rechecked = 500
+)
 
 // A Listing is the runs of one repository at one moment.
 type Listing struct {
@@ -36,11 +41,16 @@ func (h *History) List() (*Listing, error) {
 	derivation[Entry]{
 		kind: indexKind, names: names,
 		stamp: func(i int) (_ stamp, err error) {
-			stamps[i], err = h.stamp(dir(i))
+			if stamps[i] = stampOf(dir(i)); i < rechecked {
+				err = h.refuseTracked(filepath.Join(dir(i), ResultFile))
+				if stamps[i].StateTime != 0 && h.tracked(filepath.Join(dir(i), StateFile)) {
+					stamps[i].StateSize, stamps[i].StateTime = 0, 0
+				}
+			}
 			return stamps[i], err
 		},
 		derive: func(i int) (Entry, error) {
-			run, err := Read(filepath.Join(dir(i), ResultFile))
+			run, err := h.Read(dir(i))
 			if err != nil {
 				return Entry{}, err
 			}
@@ -63,19 +73,6 @@ func (h *History) List() (*Listing, error) {
 // NewestFirst orders entries by when they started.
 func NewestFirst(a, b *Entry) int {
 	return cmp.Or(b.StartedAt.Compare(a.StartedAt), strings.Compare(b.Name, a.Name))
-}
-
-// stamp refuses a run that git tracks, and takes a state that git tracks as absent.
-func (h *History) stamp(dir string) (s stamp, err error) {
-	file, state := dir+string(filepath.Separator)+ResultFile, dir+string(filepath.Separator)+StateFile
-	if h.tracked(file) {
-		return s, fmt.Errorf("%s is not read: %w", file, ErrTracked)
-	}
-	s.Size, s.Time = stampOf(file)
-	if size, modified := stampOf(state); modified != 0 && !h.tracked(state) {
-		s.StateSize, s.StateTime = size, modified
-	}
-	return s, nil
 }
 
 func (l *Listing) noteDamage(names []string, errs []error) {

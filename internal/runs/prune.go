@@ -68,7 +68,7 @@ func (h *History) Delete(stale []Stale) (deleted []Stale, err error) {
 	defer root.Close()
 	defer dropDigests(root)
 	for _, run := range stale {
-		if now, err := h.stamp(run.Dir); err != nil || now != run.stamp {
+		if stampOf(run.Dir) != run.stamp {
 			continue
 		}
 		// Hidden first, so that no reader meets half a run.

@@ -108,10 +108,17 @@ func (h *History) Names() ([]string, error) {
 
 // Read is the package's Read for a file that is to be trusted. It refuses with ErrTracked.
 func (h *History) Read(path string) (*Run, error) {
-	if h.tracked(resultPath(path)) {
-		return nil, problem.Wrap(fmt.Errorf("%s is not read: %w", resultPath(path), ErrTracked), "keep run files out of git")
+	if err := h.refuseTracked(resultPath(path)); err != nil {
+		return nil, err
 	}
 	return Read(path)
+}
+
+func (h *History) refuseTracked(file string) error {
+	if h.tracked(file) {
+		return problem.Wrap(fmt.Errorf("%s is not read: %w", file, ErrTracked), "keep run files out of git")
+	}
+	return nil
 }
 
 // Latest returns the newest run that wanted accepts, passing over those that cannot be read. With none, it gives

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/moby/sys/atomicwriter"
-	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"reviewer/internal/problem"
 	"reviewer/internal/redact"
@@ -150,16 +150,16 @@ func (h *History) Record(dir string, rulings ...Ruling) error {
 func (h *History) update(dir string, change func(*State)) error {
 	path, lock := filepath.Join(dir, StateFile), filepath.Join(dir, stateLock)
 	for _, file := range []string{path, lock} {
-		if h.tracked(file) {
-			return problem.Wrap(fmt.Errorf("%s is not changed: %w", file, ErrTracked), "keep run files out of git")
+		if err := h.refuseTracked(file); err != nil {
+			return err
 		}
 	}
 	const hint = "free some space, or make the run folder writable"
-	unlock, err := lockedfile.MutexAt(lock).Lock()
-	if err != nil {
+	guard := flock.New(lock)
+	if err := guard.Lock(); err != nil {
 		return problem.Wrap(err, hint)
 	}
-	defer unlock()
+	defer guard.Close()
 	state, err := h.State(dir)
 	if err != nil {
 		return err

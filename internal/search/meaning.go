@@ -49,7 +49,7 @@ func (r *Results) AddMeaning(ctx context.Context, embedders map[*history.Reposit
 		if len(hits) == 0 {
 			continue
 		}
-		query, err := embedder.Embed(ctx, []string{redact.Mask(r.query)})
+		query, err := embedder.Embed(ctx, []string{redact.Mask(r.Query)})
 		if err != nil {
 			return err
 		}

@@ -63,11 +63,11 @@ type Hit struct {
 
 // Results are the findings that passed a filter, and how well each matches a query.
 type Results struct {
+	Query   string
 	Hits    []*Hit // best first
 	Partial bool   // no finding has all the words, so these have some
 
-	query string
-	all   []*Hit // newest first
+	all []*Hit // newest first
 }
 
 // Find ranks the findings that filter accepts. It reads only local files.
@@ -79,7 +79,7 @@ func Find(set history.Set, filter history.Filter, query string) (*Results, error
 	case len(terms) == 0:
 		return nil, problem.New("there is no word to search for", "name some, as in: reviewer search nil map")
 	}
-	r := &Results{query: query}
+	r := &Results{Query: query}
 	for _, repository := range set {
 		r.all = append(r.all, gather(repository, filter, terms)...)
 	}

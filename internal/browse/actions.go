@@ -1,0 +1,136 @@
+package browse
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"reviewer/internal/display"
+	"reviewer/internal/history"
+	"reviewer/internal/jobs"
+	"reviewer/internal/runs"
+)
+
+// act does what a key asks of a row. Whatever it writes shows in the next snapshot.
+func (m *model) act(r row, key string) (tea.Cmd, error) {
+	switch {
+	case key == "y":
+		text := strings.Join(m.describe(r, display.Pen{}), "\n") + "\n"
+		m.notice = notice{text: "sent to the terminal's clipboard"}
+		return tea.SetClipboard(text), nil
+	case key == "r":
+		return nil, m.askRerun(r)
+	case key == "x" && (r.kind != jobRow || !r.job.State.Active()):
+		return nil, errors.New("x cancels a job that is pending or running")
+	case key == "x":
+		return outcome(r.job.queue.Cancel(r.job.ID), "cancelled "+r.job.Name())
+	case (key == "c" || key == "m") && r.kind == jobRow:
+		return nil, errors.New("a job has no run yet")
+	case key == "c" && r.run.Closed():
+		return outcome(r.run.Repo.History.SetClosed(r.run.Dir, false), "reopened the run")
+	case key == "c":
+		return outcome(r.run.Repo.History.SetClosed(r.run.Dir, true), "closed the run")
+	case key == "m":
+		return nil, m.askComment(r)
+	case key != "d" && key != "e":
+		return nil, nil
+	case r.kind != findingRow:
+		return nil, errors.New("move to a finding first: n goes to the next")
+	}
+	f, err := m.findingOf(r)
+	switch {
+	case err != nil:
+		return nil, err
+	case key == "e":
+		return m.edit(r.run.Repo.Root, f)
+	case f.Dismissal != nil:
+		return outcome(r.run.Repo.Undismiss(f.Dismissal.ID), "took the dismissal back")
+	}
+	m.ask("Dismiss "+f.ID+" because: ", "dismissed; commit .reviewer/ to share that", func(reason string) error {
+		if reason == "" {
+			return errors.New("a dismissal needs a reason")
+		}
+		return r.run.Repo.Dismiss(f.Finding, reason, m.now())
+	})
+	return nil, nil
+}
+
+// outcome reports how an action went, which also brings a new snapshot.
+func outcome(err error, done string) (tea.Cmd, error) {
+	if err != nil {
+		return nil, err
+	}
+	return func() tea.Msg { return notice{text: done} }, nil
+}
+
+func (m *model) ask(label, done string, action func(answer string) error) {
+	m.prompt = &prompt{label: label, accept: func(answer string) tea.Cmd {
+		cmd, err := outcome(action(answer), done)
+		if err != nil {
+			m.notice = failure(err)
+		}
+		return cmd
+	}}
+}
+
+func (m *model) askComment(r row) error {
+	id, on := "", "the run"
+	if r.kind == findingRow {
+		f, err := m.findingOf(r)
+		if err != nil {
+			return err
+		}
+		id, on = f.ID, f.ID
+	}
+	m.ask("Comment on "+on+": ", "commented on "+on, func(text string) error {
+		if text == "" {
+			return errors.New("the comment is empty")
+		}
+		return r.run.Repo.History.Comment(r.run.Dir, runs.Comment{At: m.now(), Finding: id, Text: text})
+	})
+	return nil
+}
+
+// askRerun asks first, since a review sends code and costs money.
+func (m *model) askRerun(r row) error {
+	j, err := m.jobOf(r)
+	if err != nil {
+		return err
+	}
+	m.ask("Review "+j.Name()+" again, with the current settings? [y/N] ", "queued "+j.Name(), func(string) error {
+		if _, err := j.queue.Rerun(j.Job); err != nil {
+			return err
+		}
+		return m.StartRunner(j.queue)
+	})
+	m.prompt.yesOrNo = true
+	return nil
+}
+
+// jobOf returns the job of a row. For a run that no job wrote, it makes one up.
+func (m *model) jobOf(r row) (job, error) {
+	if r.kind == jobRow {
+		if r.job.State.Active() {
+			return job{}, errors.New("the job has yet to end")
+		}
+		return *r.job, nil
+	}
+	if at := slices.IndexFunc(m.jobs, func(j job) bool { return j.Run == r.run.Dir }); at >= 0 {
+		return m.jobs[at], nil
+	}
+	d, err := m.detailOf(r.run)
+	if err != nil {
+		return job{}, err
+	}
+	j := job{jobs.Job{Dir: d.Repo.Root, Commit: d.Head, Branch: d.Branch}, m.Queues[slices.Index(m.set, d.Repo)]}
+	j.Depth = d.Run.Depth
+	switch {
+	case history.Uncommitted(d.Entry) || d.Head == "":
+		return job{}, errors.New("this run was not of a commit or a branch, so run its command again")
+	case !history.OfOneCommit(d.Entry):
+		j.WholeBranch, j.Branch, j.Target = true, d.HeadName, d.BaseName
+	}
+	return j, nil
+}

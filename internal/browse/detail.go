@@ -1,0 +1,89 @@
+package browse
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"reviewer/internal/display"
+	"reviewer/internal/history"
+	"reviewer/internal/jobs"
+)
+
+// detail returns the lines of the right side.
+func (m *model) detail() []string {
+	p := m.pen()
+	r, ok := m.current()
+	switch {
+	case m.help:
+		return m.helpPage(p)
+	case m.set == nil:
+		return p.Wrap("", display.Faint, "Reading the runs…")
+	case !ok && (m.query != "" || m.Filter != history.Filter{}):
+		return p.Wrap("", display.Faint, "Nothing matches.")
+	case !ok:
+		return p.Wrap("", display.Faint, "There is no run yet. Those of `reviewer develop` and `reviewer queue` show here as they come.")
+	}
+	var lines []string
+	for _, line := range m.describe(r, p) {
+		if ansi.StringWidth(line) > p.Width {
+			line = lipgloss.Wrap(line, p.Width, "")
+		}
+		lines = append(lines, strings.Split(line, "\n")...)
+	}
+	return lines
+}
+
+// describe returns all about a row, to be shown or copied.
+func (m *model) describe(r row, p display.Pen) []string {
+	if r.kind == jobRow {
+		return describeJob(r.job, p)
+	}
+	d, err := m.detailOf(r.run)
+	switch {
+	case err != nil:
+		return p.Wrap("", display.Red, err.Error())
+	case r.kind == runRow:
+		return p.Run(d, func(int) bool { return true })
+	}
+	origin := strings.Join([]string{d.Repo.Name(), d.BranchName(), d.Name}, " · ")
+	return slices.Concat(p.Finding(d.Findings[r.index]), []string{""}, p.Wrap("", display.Faint, origin))
+}
+
+func describeJob(j *job, p display.Pen) []string {
+	state := p.Paint(jobTone(j.State), string(j.State)) + p.Paint(display.Faint, " since "+lastChange(j.Job).Local().Format(time.TimeOnly))
+	lines := append(p.Wrap("", display.Bold, cmp.Or(j.Subject, j.Name())), state, "")
+	for _, fact := range [][2]string{{"commit", j.Commit}, {"branch", j.Branch}, {"against", j.Target}, {"in", j.Dir}, {"job", j.ID}} {
+		if fact[1] != "" {
+			lines = append(lines, display.Fit(p.Paint(display.Faint, fact[0]), 9)+p.Paint(display.Plain, fact[1]))
+		}
+	}
+	reason := j.Reason
+	if j.State == jobs.Pending && !j.queue.HasRunner() {
+		reason = "No runner is at work. `reviewer queue` starts one."
+	}
+	return slices.Concat(lines, []string{""}, p.Wrap("", display.Plain, reason))
+}
+
+func (m *model) helpPage(p display.Pen) (lines []string) {
+	for _, r := range m.set {
+		if r.LedgerErr != nil {
+			lines = append(lines, p.Wrap("", display.Yellow, "Dismissed findings count as open: "+r.LedgerErr.Error())...)
+		}
+		for _, damage := range r.Damaged {
+			lines = append(lines, p.Wrap("", display.Yellow, "Skipped: "+damage.Err.Error())...)
+		}
+	}
+	for _, entry := range keyHelp {
+		if entry[0] == "" {
+			lines = append(lines, p.Paint(display.Bold, entry[1]))
+		} else {
+			lines = append(lines, "  "+display.Fit(p.Paint(display.Cyan, entry[0]), 7)+entry[1])
+		}
+	}
+	return lines
+}

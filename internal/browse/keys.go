@@ -1,0 +1,139 @@
+package browse
+
+import (
+	"math"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"reviewer/review/result"
+)
+
+// keyHelp is the help page. A line without keys is a heading.
+var keyHelp = [][2]string{
+	{"", "Move"},
+	{"j k", "down, up"},
+	{"g G", "first, last"},
+	{"^d ^u", "half a page down, up"},
+	{"n N", "next, previous open finding"},
+	{"l h", "unfold or read, fold or go back"},
+	{"J K", "scroll the right side"},
+	{"tab z", "change sides, hide the list"},
+	{"", "Narrow"},
+	{"/", "search the findings"},
+	{"f s", "open or closed, severity"},
+	{"b", "only this branch"},
+	{"esc", "end the search, then the filters"},
+	{"", "Act"},
+	{"d", "dismiss, or take that back"},
+	{"c m", "close or reopen, comment"},
+	{"x r", "cancel a job, review again"},
+	{"y e", "copy, open in $EDITOR"},
+	{"q", "quit"},
+}
+
+func (m *model) press(key string) tea.Cmd {
+	if m.move(key) {
+		return nil
+	}
+	if m.help {
+		m.help, m.scroll = false, 0
+		return nil
+	}
+	switch key {
+	case "q":
+		return tea.Quit
+	case "?":
+		m.help, m.scroll = true, 0
+	case "/":
+		m.prompt = &prompt{label: "/", text: m.query, accept: func(query string) tea.Cmd {
+			m.query, m.reading, m.zoomed = query, false, false
+			return m.load()
+		}}
+	case "f", "s", "b", "esc":
+		return m.narrow(key)
+	case "tab":
+		m.reading, m.zoomed = !m.reading, false
+	case "z":
+		m.reading, m.zoomed = !m.zoomed, !m.zoomed
+	case "n", "N":
+		if !m.seek(map[string]int{"n": 1, "N": -1}[key]) {
+			m.notice = notice{text: "no further open finding"}
+		}
+	default:
+		if r, ok := m.current(); ok {
+			return m.pressOn(r, key)
+		}
+	}
+	return nil
+}
+
+// move reports whether key is one that moves the cursor or scrolls.
+func (m *model) move(key string) bool {
+	const far = math.MaxInt32
+	page := m.bodyHeight()
+	step, moves := map[string]int{
+		"j": 1, "down": 1, "J": 1, "k": -1, "up": -1, "K": -1, "g": -far / 2, "home": -far / 2, "G": far / 2, "end": far / 2,
+		"ctrl+d": page / 2, "ctrl+u": -page / 2, "ctrl+f": page, "pgdown": page, "ctrl+b": -page, "pgup": -page,
+	}[key]
+	switch {
+	case !moves:
+	case m.reading || m.help || key == "J" || key == "K":
+		m.scroll += step
+	default:
+		m.moveTo(m.cursor + step)
+	}
+	return moves
+}
+
+func (m *model) pressOn(r row, key string) tea.Cmd {
+	inTree := r.kind != jobRow && m.results == nil
+	foldable := r.kind == runRow && len(r.run.Marks) > 0 && !m.reading
+	switch key {
+	case "l", "right", "enter", "space":
+		if folded := !m.unfolded[r.key().name]; foldable && (folded || key == "enter" || key == "space") {
+			m.unfold(folded)
+		} else {
+			m.reading = true
+		}
+	case "h", "left":
+		if !m.reading && inTree {
+			m.unfold(false)
+		}
+		m.reading, m.zoomed = false, false
+	default:
+		cmd, err := m.act(r, key)
+		if err != nil {
+			m.notice = failure(err)
+		}
+		return cmd
+	}
+	return nil
+}
+
+// narrow changes the search or a filter.
+func (m *model) narrow(key string) tea.Cmd {
+	f := &m.Filter
+	switch r, ok := m.current(); {
+	case key == "f":
+		f.Open, f.Closed = !f.Open && !f.Closed, f.Open
+	case key == "s":
+		order := []result.Severity{"", result.Minor, result.Major, result.Blocker}
+		f.Severity = order[(slices.Index(order, f.Severity)+1)%len(order)]
+	case key == "b" && f.Branch == "" && ok && r.kind != jobRow:
+		f.Branch = r.run.BranchName()
+	case key == "b":
+		f.Branch = ""
+	case m.reading:
+		m.reading, m.zoomed = false, false
+	case m.query != "":
+		m.query, m.results = "", nil
+		if ok && r.kind == findingRow {
+			m.unfolded[r.run.Dir] = true // so that the cursor stays on what was found
+		}
+	default:
+		f.Open, f.Closed, f.Severity, f.Branch = false, false, "", ""
+	}
+	m.arrange()
+	return m.load()
+}

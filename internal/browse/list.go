@@ -1,0 +1,131 @@
+package browse
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"reviewer/internal/display"
+	"reviewer/internal/history"
+	"reviewer/internal/jobs"
+	"reviewer/internal/runs"
+	"reviewer/review/result"
+)
+
+// roomyList is the width from which a row says more.
+const roomyList = 56
+
+// list returns the rows that are in sight.
+func (m *model) list(width int) []string {
+	var lines []string
+	for at := m.top; at < min(len(m.rows), m.top+m.bodyHeight()); at++ {
+		left, right := m.label(m.rows[at], width >= roomyList)
+		line := " " + spread(left, right, width-1)
+		switch {
+		case at == m.cursor && m.reading:
+			line = lipgloss.NewStyle().Bold(true).Render("▌" + ansi.Strip(line)[1:])
+		case at == m.cursor:
+			line = lipgloss.NewStyle().Reverse(true).Render(ansi.Strip(line))
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func (m *model) label(r row, roomy bool) (left, right string) {
+	p := m.pen()
+	switch r.kind {
+	case jobRow:
+		sign := map[jobs.State]string{jobs.Running: "●", jobs.Pending: "○", jobs.Failed: "×", jobs.Cancelled: "×"}[r.job.State]
+		left = p.Paint(jobTone(r.job.State), sign) + " " + p.Paint(display.Plain, r.job.Name()) + " " + p.Paint(display.Faint, r.job.Subject)
+		return left, p.Paint(jobTone(r.job.State), string(r.job.State)) + m.age(lastChange(r.job.Job))
+	case runRow:
+		return m.runLabel(r.run, roomy), m.runState(r.run.Entry, roomy) + m.age(r.run.StartedAt)
+	}
+	f, err := m.findingOf(r)
+	if err != nil {
+		return "  " + p.Paint(display.Red, err.Error()), ""
+	}
+	left = p.Paint(display.ToneOf(f.Severity), string(f.Severity)) + " " + p.Paint(display.Plain, f.Title)
+	if f.Outcome != runs.StillOpen {
+		left = p.Paint(display.Faint, string(f.Outcome)+" "+f.Title)
+	}
+	if m.results != nil {
+		return left, m.age(r.run.StartedAt)
+	}
+	return "  " + left, ""
+}
+
+func (m *model) runLabel(it history.Item, roomy bool) string {
+	p, fold, tone := m.pen(), " ", display.Bold
+	switch {
+	case len(it.Marks) > 0 && m.unfolded[it.Dir]:
+		fold = "▾"
+	case len(it.Marks) > 0:
+		fold = "▸"
+	}
+	if it.Closed() {
+		tone = display.Faint
+	}
+	name, note := it.BranchName(), display.Commit(it.Entry)
+	if history.OfOneCommit(it.Entry) {
+		name, note = note, it.Branch
+	} else if !roomy {
+		note = ""
+	}
+	if len(m.set) > 1 {
+		name = it.Repo.Name() + ":" + name
+	}
+	return strings.TrimRight(p.Paint(display.Faint, fold)+" "+p.Paint(tone, name)+" "+p.Paint(display.Faint, note), " ")
+}
+
+func (m *model) runState(e *runs.Entry, roomy bool) string {
+	p, open := m.pen(), e.OpenCounts()
+	switch {
+	case e.Status == result.Complete && len(e.Marks) == 0:
+		return p.Paint(display.Green, "clean")
+	case roomy:
+		return p.Tally(e)
+	case e.Status != result.Complete && (open.Total() == 0 || e.Status == result.Incomplete):
+		return p.Paint(display.Yellow, display.Shortfall(e.Status))
+	}
+	for rank, n := range open.Ranked() {
+		if n > 0 {
+			return p.Paint(display.ToneOf(result.Severities[rank]), fmt.Sprintf("%d open", open.Total()))
+		}
+	}
+	return p.State(e)
+}
+
+func jobTone(state jobs.State) display.Tone {
+	return map[jobs.State]display.Tone{jobs.Running: display.Cyan, jobs.Failed: display.Red, jobs.Cancelled: display.Faint}[state]
+}
+
+func lastChange(j jobs.Job) time.Time {
+	switch j.State {
+	case jobs.Pending:
+		return j.Added
+	case jobs.Running:
+		return j.Started
+	}
+	return j.Ended
+}
+
+// age returns how long ago a moment was, in five columns.
+func (m *model) age(moment time.Time) string {
+	const day = 24 * time.Hour
+	passed := max(0, m.now().Sub(moment))
+	unit, letter := time.Second, "s"
+	for _, next := range []struct {
+		from, unit time.Duration
+		letter     string
+	}{{time.Minute, time.Minute, "m"}, {time.Hour, time.Hour, "h"}, {day, day, "d"}, {70 * day, 7 * day, "w"}, {365 * day, 365 * day, "y"}} {
+		if passed >= next.from {
+			unit, letter = next.unit, next.letter
+		}
+	}
+	return m.pen().Paint(display.Faint, fmt.Sprintf(" %2d%s ", passed/unit, letter))
+}

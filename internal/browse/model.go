@@ -1,0 +1,123 @@
+package browse
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"reviewer/internal/history"
+	"reviewer/internal/problem"
+	"reviewer/internal/runs"
+)
+
+// A model is the state of the interface.
+type model struct {
+	Options
+	snapshot
+	ctx context.Context
+	now func() time.Time
+
+	request  int // the newest load
+	query    string
+	unfolded map[string]bool // by the run's folder
+	opened   map[*runs.Entry]*history.Detail
+	rows     []row
+
+	width, height int
+	cursor, top   int // in rows
+	scroll        int // in the lines on the right
+	reading       bool
+	zoomed, help  bool
+	prompt        *prompt
+	notice        notice
+}
+
+// A notice is the outcome of an action. It stays until the next key.
+type notice struct {
+	text   string
+	failed bool
+}
+
+func failure(err error) notice {
+	return notice{strings.TrimSuffix(err.Error()+"; "+problem.Hint(err), "; "), true}
+}
+
+func newModel(ctx context.Context, opts Options) *model {
+	return &model{Options: opts, ctx: ctx, now: time.Now, unfolded: map[string]bool{}}
+}
+
+// Init implements tea.Model.
+func (m *model) Init() tea.Cmd { return m.load() }
+
+// Update implements tea.Model.
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	cmd := m.handle(msg)
+	page := m.bodyHeight()
+	m.top = max(0, min(m.top, m.cursor, len(m.rows)-page), m.cursor-page+1)
+	if m.scroll = max(0, m.scroll); m.scroll > 0 {
+		m.scroll = max(0, min(m.scroll, len(m.detail())-page))
+	}
+	return m, cmd
+}
+
+func (m *model) handle(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case refreshDue:
+		if msg.request == m.request {
+			return m.load()
+		}
+	case snapshot:
+		if msg.request == m.request {
+			m.show(msg)
+			return msg.scheduleRefresh()
+		}
+	case notice:
+		m.notice = msg
+		return m.load()
+	case tea.PasteMsg:
+		if m.prompt != nil && !m.prompt.yesOrNo {
+			m.prompt.insert(msg.Content)
+		}
+	case tea.KeyPressMsg:
+		m.notice = notice{}
+		switch {
+		case msg.String() == "ctrl+c":
+			return tea.Quit
+		case m.prompt != nil:
+			return m.answer(msg)
+		}
+		return m.press(msg.String())
+	}
+	return nil
+}
+
+// show takes a snapshot on. After a failure the last good one stays.
+func (m *model) show(s snapshot) {
+	if s.err != nil {
+		m.notice, m.query = failure(s.err), ""
+		return
+	}
+	first, searched := m.set == nil, s.results != nil && (m.results == nil || m.results.Query != s.results.Query)
+	m.snapshot, m.opened = s, map[*runs.Entry]*history.Detail{}
+	switch m.arrange(); {
+	case searched:
+		m.moveTo(0)
+	case first:
+		m.seekFirst()
+	}
+}
+
+// seekFirst starts on the newest open finding, if that leaves the top of the list in sight.
+func (m *model) seekFirst() {
+	const nearTop = 10
+	for _, r := range m.rows[:min(len(m.rows), nearTop)] {
+		if r.kind == runRow && r.run.OpenCounts().Total() > 0 {
+			m.seek(1)
+			return
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package browse
+
+import (
+	"slices"
+	"time"
+
+	"reviewer/internal/history"
+	"reviewer/internal/jobs"
+	"reviewer/internal/runs"
+)
+
+// endedJobsStay is how long a job that failed or was cancelled stays in the list.
+const endedJobsStay = 24 * time.Hour
+
+type kind int
+
+const (
+	jobRow kind = iota
+	runRow
+	findingRow
+)
+
+// A row is one line of the list.
+type row struct {
+	kind  kind
+	job   *job
+	run   history.Item
+	index int // of a finding, among the run's Marks
+}
+
+// A rowKey finds a row again in a later snapshot.
+type rowKey struct {
+	kind  kind
+	name  string
+	index int
+}
+
+func (r row) key() rowKey {
+	if r.kind == jobRow {
+		return rowKey{kind: jobRow, name: r.job.Dir + r.job.ID}
+	}
+	return rowKey{r.kind, r.run.Dir, r.index}
+}
+
+func (r row) isOpenFinding() bool {
+	return r.kind == findingRow && r.run.Outcome(r.index) == runs.StillOpen
+}
+
+// arrange builds the rows. The cursor stays on its row, or else where it was.
+func (m *model) arrange() {
+	before, had := m.current()
+	m.rows = nil
+	if m.results != nil {
+		for _, hit := range m.results.Hits {
+			m.rows = append(m.rows, row{kind: findingRow, run: hit.Item, index: hit.Index})
+		}
+	} else {
+		m.addJobs()
+		m.addRuns()
+	}
+	if had {
+		if at := slices.IndexFunc(m.rows, func(r row) bool { return r.key() == before.key() }); at >= 0 {
+			m.cursor = at
+			return
+		}
+	}
+	m.moveTo(m.cursor)
+}
+
+// addJobs lists the jobs that have no run to stand for them.
+func (m *model) addJobs() {
+	for _, state := range []jobs.State{jobs.Running, jobs.Pending, jobs.Failed, jobs.Cancelled} {
+		for i, j := range m.jobs {
+			if j.State == state && (state.Active() || m.now().Sub(j.Ended) < endedJobsStay) {
+				m.rows = append(m.rows, row{kind: jobRow, job: &m.jobs[i]})
+			}
+		}
+	}
+}
+
+func (m *model) addRuns() {
+	for _, it := range m.set.Items(m.Filter) {
+		m.rows = append(m.rows, row{kind: runRow, run: it})
+		for i := range it.Marks {
+			if m.unfolded[it.Dir] && m.Filter.AcceptsFinding(it.Entry, i) {
+				m.rows = append(m.rows, row{kind: findingRow, run: it, index: i})
+			}
+		}
+	}
+}
+
+func (m *model) current() (row, bool) {
+	if m.cursor >= len(m.rows) {
+		return row{}, false
+	}
+	return m.rows[m.cursor], true
+}
+
+func (m *model) moveTo(at int) {
+	m.cursor, m.scroll = max(0, min(at, len(m.rows)-1)), 0
+}
+
+// unfold shows or hides the findings of the run under the cursor, and moves to the run.
+func (m *model) unfold(shown bool) {
+	r, _ := m.current()
+	for m.rows[m.cursor].kind == findingRow {
+		m.moveTo(m.cursor - 1)
+	}
+	m.unfolded[r.run.Dir] = shown
+	m.arrange()
+}
+
+// seek moves to the next open finding in a direction, unfolding its run. It reports whether there is one.
+func (m *model) seek(step int) bool {
+	for at := m.cursor; at >= 0 && at < len(m.rows); at += step {
+		r := m.rows[at]
+		if at != m.cursor && r.isOpenFinding() {
+			m.moveTo(at)
+			return true
+		}
+		if r.kind != runRow || m.unfolded[r.run.Dir] || r.run.OpenCounts().Total() == 0 || at == m.cursor && step < 0 {
+			continue
+		}
+		m.unfolded[r.run.Dir] = true
+		count := len(m.rows)
+		if m.arrange(); step < 0 {
+			at += len(m.rows) - count + 1 // go on from its last finding
+		}
+	}
+	return false
+}
+
+// detailOf opens a run once for each snapshot.
+func (m *model) detailOf(it history.Item) (*history.Detail, error) {
+	if d := m.opened[it.Entry]; d != nil {
+		return d, nil
+	}
+	d, err := it.Detail()
+	m.opened[it.Entry] = d
+	return d, err
+}
+
+func (m *model) findingOf(r row) (history.Finding, error) {
+	d, err := m.detailOf(r.run)
+	if err != nil {
+		return history.Finding{}, err
+	}
+	return d.Findings[r.index], nil
+}

@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"reviewer/internal/browse"
+	"reviewer/internal/problem"
+	"reviewer/review/repo"
+)
+
+func (c console) browseCommand() *cli.Command {
+	f := &historyFlags{}
+	return &cli.Command{
+		Name:   "browse",
+		Usage:  "work through runs, findings and live jobs in the terminal",
+		Flags:  f.filterFlags(),
+		Before: noOperands,
+		Action: func(ctx *cli.Context) error {
+			style := c.styleOf(c.stdout)
+			if style.Width == 0 || !term.IsTerminal(int(os.Stdin.Fd())) {
+				return problem.New("browse needs a terminal", "reviewer list and reviewer show print the same")
+			}
+			return c.withHistory(ctx.Context, f, func(s scope) error {
+				opts := browse.Options{Filter: f.filter, Color: style.Color, Getenv: c.getenv, StartRunner: c.startRunner}
+				for _, listed := range s.Set {
+					r, err := repo.Open(ctx.Context, listed.Root)
+					if err != nil {
+						return err
+					}
+					opts.Queues = append(opts.Queues, queueOf(r))
+					r.Close()
+				}
+				return browse.Run(ctx.Context, opts, os.Stdin, c.stdout)
+			})
+		},
+	}
+}
