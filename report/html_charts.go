@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"reviewer/review/result"
 )
@@ -29,6 +30,7 @@ type tile struct {
 	box
 	Class, Outcome string
 	Name           string // empty if the tile is too small for it
+	Narrow         bool   // the name does not fit on a phone
 	Findings       int
 	weight         float64
 }
@@ -78,8 +80,8 @@ func outcomeOf(f result.File) (class, outcome string) {
 func divide(tiles []tile, b box) {
 	const aspect = 2.5 // of a tile that suits a name
 	if len(tiles) == 1 {
-		if tiles[0].box = b; b.Width > 0.06 && b.Height > 0.2 {
-			tiles[0].Name = path.Base(tiles[0].Path)
+		if tiles[0].box = b; b.Height > 0.23 {
+			tiles[0].label()
 		}
 		return
 	}
@@ -101,6 +103,16 @@ func divide(tiles []tile, b box) {
 	}
 	divide(tiles[:n], first)
 	divide(tiles[n:], second)
+}
+
+// label names a tile if there is room.
+func (t *tile) label() {
+	const onDesktop, onPhone, shortest, margin = 135, 48, len("10 findings"), 2 // letters across the map, and in a tile
+	name := path.Base(t.Path)
+	letters := share(max(utf8.RuneCountInString(name), shortest) + margin)
+	if letters <= t.Width*onDesktop {
+		t.Name, t.Narrow = name, letters > t.Width*onPhone
+	}
 }
 
 // A ledgerRow is an entry with where its bars end. The bars of tokens lie over each other, longest first.
