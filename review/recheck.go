@@ -90,7 +90,7 @@ func rehear(ctx context.Context, change *repo.Change, opts Options) (*run, conte
 		return nil, nil, err
 	}
 	asking, stop := context.WithCancelCause(ctx)
-	return &run{Options: opts, account: a, meter: newMeter(opts), stop: stop}, asking, nil
+	return &run{Options: opts, account: a, briefing: forJudging(opts), meter: newMeter(opts), stop: stop}, asking, nil
 }
 
 // reopen puts a finding at today's lines, without its verdict. The claim has no Place if its code cannot be read.
@@ -165,7 +165,7 @@ func (r *run) foldRepeats(ctx context.Context, stored []Stored, claims []*judge.
 	if len(due) == 0 {
 		return
 	}
-	_, err := r.judge().Rule(ctx, due, nil, func(hearings int) { r.meter.expect(result.Rule, hearings) })
+	_, err := r.judge(due).Rule(ctx, due, nil, func(hearings int) { r.meter.expect(result.Rule, hearings) })
 	r.fail(ctx, "repeats may be left unfolded", err)
 	for _, claim := range due {
 		if !claim.Stands() && claim.SameAs == nil {

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -47,10 +48,14 @@ func FindingOf(run string, f result.Finding) Finding {
 	}
 }
 
-// Worst abridges the findings at or above minimum, which may be empty, worst first.
+// Worst abridges the findings at or above minimum, which may be empty, worst first. Of those that several runs
+// put in the same words it keeps the first.
 func Worst(open []runs.OpenFinding, minimum result.Severity) (findings []Finding) {
+	holders := map[uint64]*runs.Run{}
 	for _, f := range open {
-		if minimum == "" || f.Severity.AtLeast(minimum) {
+		claim := runs.ClaimOf(f.Finding)
+		holders[claim] = cmp.Or(holders[claim], f.Run)
+		if holders[claim] == f.Run && (minimum == "" || f.Severity.AtLeast(minimum)) {
 			findings = append(findings, FindingOf(filepath.Base(f.Run.Dir), f.Finding))
 		}
 	}

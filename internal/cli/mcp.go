@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"sync"
 
@@ -32,19 +31,10 @@ func (c console) mcpCommand() *cli.Command {
 			if ctx.NArg() > 0 {
 				return problem.New("mcp takes no operands", "name the repository with -C DIR")
 			}
-			server := c.mcpServer(ctx.Context, *f)
-			err := server.Run(ctx.Context, &mcp.IOTransport{Reader: os.Stdin, Writer: keptOpen{c.stdout}})
-			if errors.Is(err, io.EOF) {
-				return nil
-			}
-			return err
+			return c.mcpServer(ctx.Context, *f).Run(ctx.Context, stdio{os.Stdin, c.stdout})
 		},
 	}
 }
-
-type keptOpen struct{ io.Writer }
-
-func (keptOpen) Close() error { return nil }
 
 // A toolbox answers tool calls. Only the user's flags say where, with which endpoint, and within which limits.
 type toolbox struct {
@@ -72,7 +62,8 @@ func (c console) mcpServer(lifetime context.Context, flags reviewFlags) *mcp.Ser
 	addTool(lifetime, server, t.reviewTool, &mcp.Tool{
 		Name: "review", Title: "Review a change", Annotations: asksModel,
 		Description: "Review a git change, and store the run. By default that is this branch's commits; set dirty to include uncommitted work. " +
-			"It sends code to the user's model endpoint, costs tokens and may take minutes. Only the status complete means that all was read.",
+			"It sends code to the user's model endpoint, costs tokens, may take minutes, and runs the gates and hooks that the user has permitted. " +
+			"Only the status complete means that all was read.",
 	})
 	addTool(lifetime, server, t.previewTool, &mcp.Tool{
 		Name: "preview", Title: "Preview a review", Annotations: reads,

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"path/filepath"
@@ -99,7 +100,7 @@ func (t toolbox) reviewTool(ctx context.Context, req *mcp.CallToolRequest, in ch
 	}
 	p.opts.Progress = update
 	run, err := t.perform(ctx, p)
-	if err != nil {
+	if err = cmp.Or(context.Cause(ctx), err); err != nil {
 		return nil, err
 	}
 	reply := &reviewReply{
