@@ -127,7 +127,7 @@ func (m *model) jobOf(r row) (job, error) {
 	j := job{jobs.Job{Dir: d.Repo.Root, Commit: d.Head, Branch: d.Branch}, m.Queues[slices.Index(m.set, d.Repo)]}
 	j.Depth = d.Run.Depth
 	switch {
-	case history.Uncommitted(d.Entry) || d.Head == "":
+	case !history.OfRevisions(d.Entry):
 		return job{}, errors.New("this run was not of a commit or a branch, so run its command again")
 	case !history.OfOneCommit(d.Entry):
 		j.WholeBranch, j.Branch, j.Target = true, d.HeadName, d.BaseName

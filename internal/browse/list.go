@@ -71,9 +71,12 @@ func (m *model) runLabel(it history.Item, roomy bool) string {
 		tone = display.Faint
 	}
 	name, note := it.BranchName(), display.Commit(it.Entry)
-	if history.OfOneCommit(it.Entry) {
+	switch {
+	case history.OfOneCommit(it.Entry):
 		name, note = note, it.Branch
-	} else if !roomy {
+	case !history.OfRevisions(it.Entry):
+		name, note = it.HeadName, it.Branch
+	case !roomy:
 		note = ""
 	}
 	if len(m.set) > 1 {

@@ -1,15 +1,11 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"fmt"
-	"os"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"reviewer/internal/history"
 	"reviewer/internal/runs"
@@ -79,7 +75,7 @@ func (c console) prune(ctx context.Context, f *pruneFlags, s scope, before time.
 	switch {
 	case len(planned.items) == 0:
 		c.say("nothing to delete: open runs, the newest, and those from %s on are kept", before.Format("2006-01-02 15:04"))
-	case f.dryRun || !f.yes && (f.json || !c.agrees(ctx, "Delete "+planned.String()+"?")):
+	case f.dryRun || !f.yes && (f.json || !c.agreesTo(ctx, "Delete "+planned.String()+"?")):
 		c.say("deleted nothing; --yes would delete %s", planned)
 	default:
 		outcome, deleted = &pruning{}, true
@@ -102,23 +98,4 @@ func (c console) prune(ctx context.Context, f *pruneFlags, s scope, before time.
 		Bytes   int64         `json:"bytes"`
 		Runs    []history.Row `json:"runs"`
 	}{deleted, outcome.bytes, rowsOf(outcome.items)})
-}
-
-// agrees asks a question at the terminal. With no terminal the answer is no.
-func (c console) agrees(ctx context.Context, question string) bool {
-	if !term.IsTerminal(int(os.Stdin.Fd())) {
-		return false
-	}
-	fmt.Fprint(c.stderr, question+" [y/N] ")
-	answers := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no line is no
-		answers <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case answer := <-answers:
-		return answer == "y" || answer == "yes"
-	case <-ctx.Done():
-		return false
-	}
 }

@@ -70,7 +70,7 @@ func (p Pen) Tally(e *runs.Entry) string {
 
 // Runs returns a table of runs. several adds a column for the repository.
 func (p Pen) Runs(items []history.Item, several bool) []string {
-	const branchColumns = 32
+	const branchColumns = 40
 	heading, rows := []string{"REPOSITORY", "RUN", "STATE", "COMMIT", "BRANCH", "FINDINGS"}, make([][]string, len(items))
 	from := 1
 	if several {
@@ -78,8 +78,11 @@ func (p Pen) Runs(items []history.Item, several bool) []string {
 	}
 	for i, it := range items {
 		branch := it.BranchName()
-		if it.Branch == "" && history.OfOneCommit(it.Entry) {
-			branch = "-" // only its id named the commit
+		switch {
+		case it.Branch == "" && history.OfOneCommit(it.Entry):
+			branch = "-"
+		case it.Branch != "" && !history.OfRevisions(it.Entry):
+			branch += " (" + it.HeadName + ")"
 		}
 		rows[i] = []string{
 			p.Paint(Plain, it.Repo.Name()), p.Paint(Plain, it.Name), p.State(it.Entry), p.Paint(Plain, Commit(it.Entry)),

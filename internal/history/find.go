@@ -68,7 +68,7 @@ func (r *Repository) find(ctx context.Context, name string, f Filter) (*runs.Ent
 	}
 	commit := strings.ToLower(name)
 	ofCommit := func(e *runs.Entry) bool {
-		return len(commit) >= shortestCommitID && strings.HasPrefix(e.Head, commit) && !Uncommitted(e)
+		return len(commit) >= shortestCommitID && strings.HasPrefix(e.Head, commit) && OfRevisions(e)
 	}
 	e := newest(ofCommit)
 	if e == nil {
@@ -83,6 +83,10 @@ func (r *Repository) find(ctx context.Context, name string, f Filter) (*runs.Ent
 
 // Uncommitted reports whether a run reviewed work that was in no commit.
 func Uncommitted(e *runs.Entry) bool { return strings.HasSuffix(e.HeadName, " changes") }
+
+// OfRevisions reports whether a run reviewed a commit or a branch. The head of any other, such as an analysis or a run
+// of staged changes, is described in several words, which no revision is.
+func OfRevisions(e *runs.Entry) bool { return !strings.Contains(e.HeadName, " ") }
 
 // OfOneCommit reports whether a run reviewed a single commit, which is then named by its id alone.
 func OfOneCommit(e *runs.Entry) bool {
