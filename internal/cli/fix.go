@@ -1,5 +1,162 @@
 package cli
 
-import "github.com/urfave/cli/v2"
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
 
-func (c console) fixCommands() []*cli.Command { return nil }
+	"github.com/urfave/cli/v2"
+
+	"reviewer/checklist"
+	"reviewer/internal/fix"
+	"reviewer/internal/history"
+	"reviewer/internal/policy"
+	"reviewer/internal/problem"
+	"reviewer/internal/runs"
+	"reviewer/report"
+	"reviewer/review"
+	"reviewer/review/repo"
+	"reviewer/review/result"
+)
+
+func (c console) fixCommands() []*cli.Command {
+	return []*cli.Command{c.fixCommand(), c.refineCommand()}
+}
+
+type fixFlags struct {
+	reviewFlags
+	fixing
+	run     string
+	allOpen bool
+}
+
+func (c console) fixCommand() *cli.Command {
+	f := &fixFlags{}
+	shared := []string{"repo", "concurrency", "budget-tokens", "budget-usd", "timeout", "provider", "model", "config", "language", "trace"}
+	return &cli.Command{
+		Name:      "fix",
+		Category:  commandsFindings,
+		Usage:     "have a model fix findings, and print the patch",
+		UsageText: "reviewer fix [F001 ...] > fix.patch\nreviewer fix --apply\nreviewer fix --open --min-severity major --make-commit",
+		Flags: slices.Concat([]cli.Flag{
+			textFlag(groupFixing, "run", "take the findings of the run called `NAME`, or at that path (default: the latest)", &f.run),
+			switchFlag(groupFixing, "open", "take the open findings of all runs of this branch", &f.allOpen),
+			textFlag(groupFixing, "min-severity", "take only findings from `SEVERITY` up", &f.settings.Run.MinSeverity),
+			switchFlag(groupOutput, "json", "print the outcomes and the patch as JSON", &f.json),
+		}, f.deliveryFlags(), f.planFlags(),
+			slices.DeleteFunc(f.definitions(), func(flag cli.Flag) bool { return !slices.Contains(shared, flag.Names()[0]) })),
+		Action: func(ctx *cli.Context) error { return c.fix(ctx.Context, f, ctx.Args().Slice()) },
+	}
+}
+
+func (c console) fix(ctx context.Context, f *fixFlags, ids []string) error {
+	if err := f.check(); err != nil {
+		return err
+	}
+	if f.allOpen && (f.run != "" || len(ids) > 0) {
+		return problem.New("--open cannot be combined with --run or with ids", "an id names a finding of one run: leave out --open")
+	}
+	r, stored, err := c.openHistory(ctx, f.dir)
+	if err != nil {
+		return err
+	}
+	p := &prepared{flags: &f.reviewFlags, started: time.Now(), repo: r}
+	defer p.close()
+	var findings []runs.OpenFinding
+	if f.allOpen {
+		findings, err = c.openHere(ctx, r)
+	} else {
+		findings, err = c.findingsToFix(r, stored, f, ids)
+	}
+	if err != nil {
+		return err
+	}
+	if err := c.settleForFixing(ctx, p, findings); err != nil {
+		return err
+	}
+	if f.settings.Run.MinSeverity != "" {
+		findings = slices.DeleteFunc(findings, func(f runs.OpenFinding) bool { return !f.Severity.AtLeast(result.Severity(p.cfg.Run.MinSeverity)) })
+	}
+	if len(findings) > 0 && p.cfg.HasEndpoint() {
+		if err := p.connect(p.pool()); err != nil {
+			return err
+		}
+	}
+	f.passOverStale = f.allOpen
+	return c.fixFindings(ctx, p, findings, &f.fixing)
+}
+
+// findingsToFix returns the named findings of one run, or else those that are neither dismissed nor settled.
+func (c console) findingsToFix(r *repo.Repo, stored *runs.History, f *fixFlags, ids []string) ([]runs.OpenFinding, error) {
+	run, err := c.openRun(stored, f.run)
+	if err != nil {
+		return nil, err
+	}
+	var findings []result.Finding
+	for _, id := range ids {
+		finding, err := run.Finding(id)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(findings, func(other result.Finding) bool { return other.ID == finding.ID }) {
+			findings = append(findings, finding)
+		}
+	}
+	if len(ids) > 0 {
+		return fix.Of(run, findings), nil
+	}
+	state, errState := stored.State(run.Dir)
+	ledger, errLedger := policy.OpenLedger(r.Root())
+	if err := cmp.Or(errState, errLedger); err != nil {
+		return nil, err
+	}
+	if findings = slices.Clone(run.Findings); f.settings.Run.MinSeverity != "" {
+		findings = slices.Clone(run.Standing())
+	}
+	return fix.Of(run, slices.DeleteFunc(findings, func(finding result.Finding) bool {
+		_, dismissed := ledger.Covering(finding)
+		return dismissed || state.Outcome(finding.ID) != runs.StillOpen
+	})), nil
+}
+
+// openHere returns the open findings of the runs of what is checked out.
+func (c console) openHere(ctx context.Context, r *repo.Repo) ([]runs.OpenFinding, error) {
+	loaded, err := history.Load(ctx, r.Root())
+	if err != nil {
+		return nil, err
+	}
+	if loaded.LedgerErr != nil {
+		return nil, loaded.LedgerErr
+	}
+	open := loaded.OpenFindings(nil, func(result.Finding) bool { return false }) // Load has applied the dismissals
+	all, here := len(open), map[*runs.Run]bool{}
+	open = slices.DeleteFunc(open, func(f runs.OpenFinding) bool {
+		if _, known := here[f.Run]; !known {
+			here[f.Run] = fix.CheckedOut(ctx, r, f.Run.Result)
+		}
+		return !here[f.Run]
+	})
+	if all > len(open) {
+		c.say("passing over %s of other branches", report.Count(all-len(open), "open finding"))
+	}
+	return open, ctx.Err()
+}
+
+// settleForFixing reads the settings as the review did: a repository's come from the target, not from the branch.
+func (c console) settleForFixing(ctx context.Context, p *prepared, findings []runs.OpenFinding) (err error) {
+	var rules *repo.Snapshot
+	if len(findings) > 0 {
+		if rules, err = fix.Rules(ctx, p.repo, findings[0].Run.Result); err != nil {
+			return err
+		}
+	}
+	if p.cfg, err = c.loadConfig(p.flags, rules); err != nil {
+		return err
+	}
+	run := p.cfg.Run
+	p.opts = review.Options{
+		Prompts: checklist.DefaultPrompts().In(run.Language), Guidelines: run.Guidelines, Concurrency: run.Concurrency, MaxTurns: run.MaxTurns,
+	}
+	return nil
+}

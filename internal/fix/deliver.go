@@ -3,28 +3,70 @@ package fix
 import (
 	"context"
 	"fmt"
-	"regexp"
-	"slices"
-	"strings"
 
 	"reviewer/internal/config"
 	"reviewer/internal/problem"
-	"reviewer/internal/text"
-	"reviewer/report"
+	"reviewer/internal/runs"
 	"reviewer/review/repo"
 )
 
-// Apply writes the patch into the work tree, around whatever else has changed there: all of it, or none.
-func (p *Patch) Apply(r *repo.Repo) error { return r.WriteFiles(p.merged("the work tree")) }
+// A Mode is what becomes of a patch.
+type Mode int
 
-// Commit adds the patch, which must be of HEAD, to the checked-out branch and returns the commit. Staged and unstaged
-// work stay staged and unstaged.
-func (p *Patch) Commit(ctx context.Context, r *repo.Repo, outcomes []Outcome, by Signature) (string, error) {
-	commit, err := p.patched.WriteCommit(ctx, by.message(outcomes), by.author)
-	if err != nil {
+// The modes.
+const (
+	Print  Mode = iota
+	Apply       // into the work tree, around whatever else has changed there
+	Commit      // onto HEAD; staged and unstaged work stay staged and unstaged
+)
+
+// Work is findings that are ready for a Fixer.
+type Work struct {
+	Target *repo.Snapshot
+	Jobs   []Job
+
+	repo *repo.Repo
+	mode Mode
+	by   Signature
+}
+
+// Begin places findings, of which there must be some, and checks what could stop their fix from being delivered.
+func Begin(ctx context.Context, r *repo.Repo, findings []runs.OpenFinding, mode Mode, settings config.Fix) (w *Work, err error) {
+	w = &Work{repo: r, mode: mode}
+	if mode == Commit {
+		if err := r.CheckIdle(ctx); err != nil {
+			return nil, err
+		}
+		if w.by, err = Sign(ctx, r, settings); err != nil {
+			return nil, err
+		}
+	}
+	if w.Target, err = targetOf(ctx, r, findings, mode); err != nil {
+		return nil, err
+	}
+	if w.Jobs, err = jobsFor(ctx, r, w.Target, findings); err != nil || mode == Print {
+		return w, err
+	}
+	for i, job := range w.Jobs {
+		if mode == Commit && uncommitted(job.Run.Result) && job.Run.Head == w.Target.Commit() {
+			w.Jobs[i].Stale = true // nothing has been committed since
+		}
+	}
+	return w, checkWorkTree(r, w.Target, w.Jobs)
+}
+
+// Deliver does with a patch of Target what the mode says: all of it, or nothing. It returns the commit, if it made one.
+func (w *Work) Deliver(ctx context.Context, patch *Patch, outcomes []Outcome) (commit string, err error) {
+	switch {
+	case w.mode == Print || len(patch.files) == 0:
+		return "", nil
+	case w.mode == Apply:
+		return "", w.repo.WriteFiles(patch.merged("the work tree"))
+	}
+	if commit, err = patch.patched.WriteCommit(ctx, w.by.message(outcomes), w.by.author); err != nil {
 		return "", err
 	}
-	return commit, p.land(ctx, r, commit, "reviewer fix")
+	return commit, patch.land(ctx, w.repo, commit, "reviewer fix")
 }
 
 // land moves HEAD to a commit that differs from it by the patch.
@@ -47,56 +89,4 @@ func (p *Patch) merged(where string) map[string]repo.Rewrite {
 		}
 	}
 	return rewrites
-}
-
-// A Signature is who the commits of fixes are by.
-type Signature struct {
-	author    repo.Author
-	coAuthors []string
-}
-
-var person = regexp.MustCompile(`^\s*([^<>\pC]*[^<>\pC\s]) *<([^<>\pC\s]+)>\s*$`)
-
-// Sign checks the settings, and that git can commit with them.
-func Sign(ctx context.Context, r *repo.Repo, settings config.Fix) (by Signature, err error) {
-	parse := func(key, value string) (repo.Author, error) {
-		match := person.FindStringSubmatch(value)
-		if match == nil {
-			return repo.Author{}, problem.New(fmt.Sprintf("fix.%s cannot be %q", key, value), `write it as "Name <address>"`)
-		}
-		return repo.Author{Name: match[1], Email: match[2]}, nil
-	}
-	if strings.TrimSpace(settings.Author) != "" {
-		if by.author, err = parse("author", settings.Author); err != nil {
-			return by, err
-		}
-	}
-	for _, value := range settings.CoAuthors {
-		coAuthor, err := parse("co_authors", value)
-		if err != nil {
-			return by, err
-		}
-		by.coAuthors = append(by.coAuthors, fmt.Sprintf("Co-authored-by: %s <%s>\n", coAuthor.Name, coAuthor.Email))
-	}
-	return by, r.CheckAuthor(ctx, by.author)
-}
-
-// message keeps a model's words to lines that cannot pass for trailers.
-func (by Signature) message(outcomes []Outcome) string {
-	const maxTitleBytes, maxSummaryBytes = 64, 400
-	fixed := With(outcomes, Fixed)
-	subject := "Fix " + report.Count(len(fixed), "review finding")
-	if len(fixed) == 1 {
-		subject = "Fix: " + text.Clip(fixed[0].Job.Title, maxTitleBytes)
-	}
-	message := report.Printable(subject) + "\n\n"
-	for _, o := range fixed {
-		message += "- " + report.Printable(o.Job.Location()+": "+o.Job.Title) + "\n  " + report.Printable(text.Clip(o.Reason, maxSummaryBytes)) + "\n"
-	}
-	return message + "\n" + strings.Join(by.coAuthors, "")
-}
-
-// With returns the outcomes that have a status.
-func With(outcomes []Outcome, status Status) []Outcome {
-	return slices.DeleteFunc(slices.Clone(outcomes), func(o Outcome) bool { return o.Status != status })
 }

@@ -1,5 +1,5 @@
 // Package fix turns findings into patches. Agents edit an overlay of a snapshot, and a judge checks each fix there.
-// Only Patch.Apply, Patch.Commit and a Refinery change a repository.
+// Only Work.Deliver and refining change a repository.
 package fix
 
 import (
@@ -166,4 +166,9 @@ func (f *Fixer) run(ctx context.Context, l *lane, start *Patch) error {
 		l.outcomes = append(l.outcomes, outcome)
 	}
 	return nil
+}
+
+// With returns the outcomes that have a status.
+func With(outcomes []Outcome, status Status) []Outcome {
+	return slices.DeleteFunc(slices.Clone(outcomes), func(o Outcome) bool { return o.Status != status })
 }

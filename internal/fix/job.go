@@ -22,8 +22,8 @@ type Job struct {
 	setback string         // what a gate said of an earlier fix
 }
 
-// Jobs places findings in target.
-func Jobs(ctx context.Context, r *repo.Repo, target *repo.Snapshot, findings []runs.OpenFinding) ([]Job, error) {
+// jobsFor places findings in target.
+func jobsFor(ctx context.Context, r *repo.Repo, target *repo.Snapshot, findings []runs.OpenFinding) ([]Job, error) {
 	snapshots := map[string]*repo.Snapshot{} // nil for a commit that is gone
 	for _, f := range findings {
 		for _, commit := range []string{f.Run.Base, f.Run.Head} {
@@ -124,4 +124,10 @@ func Of(run *runs.Run, findings []result.Finding) []runs.OpenFinding {
 		paired = append(paired, runs.OpenFinding{Run: run, Finding: f})
 	}
 	return paired
+}
+
+// Due returns the findings of a review that are at or above a severity, with those that a display limit hides.
+func Due(res *result.Result, threshold result.Severity) []result.Finding {
+	run := runs.Run{Result: res}
+	return slices.DeleteFunc(slices.Clone(run.Standing()), func(f result.Finding) bool { return !f.Severity.AtLeast(threshold) })
 }

@@ -71,9 +71,9 @@ func (r *Refinery) Run(ctx context.Context, first *result.Result) (*Refinement, 
 		return state, err
 	}
 	state.total = emptyPatch(start)
-	fewest, stalls := len(first.Gating(r.Threshold)), 0
+	fewest, stalls := len(Due(first, r.Threshold)), 0
 	for {
-		left := state.Last.Gating(r.Threshold)
+		left := Due(state.Last, r.Threshold)
 		due := slices.DeleteFunc(slices.Clone(left), func(f result.Finding) bool { return state.givenUp[f.Fingerprint] })
 		if stop := r.reasonToStop(state, left, len(due) == 0 || stalls == maxStalls); stop != "" {
 			state.Stop = stop
@@ -86,7 +86,7 @@ func (r *Refinery) Run(ctx context.Context, first *result.Result) (*Refinement, 
 			return state, err
 		}
 		stalls++
-		if n := len(state.Last.Gating(r.Threshold)); n < fewest {
+		if n := len(Due(state.Last, r.Threshold)); n < fewest {
 			fewest, stalls = n, 0
 		}
 	}
@@ -148,7 +148,7 @@ func (r *Refinery) fix(ctx context.Context, state *Refinement, due []result.Find
 	if err != nil {
 		return nil, err
 	}
-	jobs, err := Jobs(ctx, r.Repo, target, Of(&runs.Run{Result: state.Last}, due))
+	jobs, err := jobsFor(ctx, r.Repo, target, Of(&runs.Run{Result: state.Last}, due))
 	if err != nil {
 		return nil, err
 	}

@@ -1,24 +1,17 @@
 package fix
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"reviewer/internal/problem"
 	"reviewer/internal/runs"
 	"reviewer/review/repo"
 	"reviewer/review/result"
-)
-
-// A Mode is what becomes of a patch.
-type Mode int
-
-// The modes.
-const (
-	Print Mode = iota
-	Apply
-	Commit
 )
 
 // The names that a result has for uncommitted work.
@@ -39,9 +32,23 @@ func CheckedOut(ctx context.Context, r *repo.Repo, run *result.Result) bool {
 	return run.HeadName == r.Branch() || r.HeadContains(ctx, run.Head)
 }
 
-// Target returns the snapshot in which findings are fixed: HEAD; today's uncommitted work, if that is what was
+// Rules returns the snapshot whose settings a run trusted: its target's tip if that is a branch, else its base.
+// It is nil if neither is left.
+func Rules(ctx context.Context, r *repo.Repo, run *result.Result) (*repo.Snapshot, error) {
+	tip, err := r.BranchTip(ctx, run.BaseName)
+	if err != nil {
+		return nil, err
+	}
+	rules, err := r.FilesAt(ctx, cmp.Or(tip, run.Base))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return rules, err
+}
+
+// targetOf returns the snapshot in which findings are fixed: HEAD; today's uncommitted work, if that is what was
 // reviewed and no commit is to be made; or, for a patch to a branch that is not checked out, the reviewed commit.
-func Target(ctx context.Context, r *repo.Repo, findings []runs.OpenFinding, mode Mode) (*repo.Snapshot, error) {
+func targetOf(ctx context.Context, r *repo.Repo, findings []runs.OpenFinding, mode Mode) (*repo.Snapshot, error) {
 	of := func(name string) bool {
 		return mode != Commit && slices.ContainsFunc(findings, func(f runs.OpenFinding) bool { return f.Run.HeadName == name })
 	}
@@ -70,8 +77,8 @@ func Target(ctx context.Context, r *repo.Repo, findings []runs.OpenFinding, mode
 	return r.FilesAt(ctx, "HEAD")
 }
 
-// CheckWorkTree marks the jobs whose lines are not in the work tree as they are in target.
-func CheckWorkTree(r *repo.Repo, target *repo.Snapshot, jobs []Job) error {
+// checkWorkTree marks the jobs whose lines are not in the work tree as they are in target.
+func checkWorkTree(r *repo.Repo, target *repo.Snapshot, jobs []Job) error {
 	for i, job := range jobs {
 		stored, err := contentOf(target, job.File)
 		if entry, _ := target.Entry(job.File); err != nil || entry.Mode == repo.Symlink || entry.Mode == repo.Submodule {

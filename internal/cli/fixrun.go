@@ -1,0 +1,192 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"reviewer/checklist"
+	"reviewer/internal/fix"
+	"reviewer/internal/problem"
+	"reviewer/internal/runs"
+	"reviewer/report"
+	"reviewer/review"
+)
+
+const groupFixing = "Fixing"
+
+// fixing is what the user asked of a fix, in any command.
+type fixing struct {
+	apply, makeCommit, plan, planOnly bool
+	passOverStale                     bool // a finding whose lines have changed does not stop the others
+}
+
+func (f *fixing) deliveryFlags() []cli.Flag {
+	return []cli.Flag{
+		switchFlag(groupFixing, "apply", "write the fixes into the work tree", &f.apply),
+		switchFlag(groupFixing, "make-commit", "commit the fixes, and nothing else", &f.makeCommit),
+	}
+}
+
+func (f *fixing) planFlags() []cli.Flag {
+	return []cli.Flag{
+		switchFlag(groupFixing, "plan", "have each fix planned before it is made", &f.plan),
+		switchFlag(groupFixing, "plan-only", "print the plans, and edit nothing", &f.planOnly),
+	}
+}
+
+func (f *fixing) check() error {
+	if f.planOnly && f.mode() != fix.Print {
+		return problem.New("--plan-only makes no fix to apply or commit", "use --plan to plan and then fix")
+	}
+	return nil
+}
+
+func (f *fixing) mode() fix.Mode {
+	switch {
+	case f.makeCommit:
+		return fix.Commit
+	case f.apply:
+		return fix.Apply
+	}
+	return fix.Print
+}
+
+// fixer returns a fixer with the models of a connected review.
+func (c console) fixer(p *prepared, f *fixing) (*fix.Fixer, error) {
+	switch {
+	case p.flags.noModel || p.flags.noJudge:
+		return nil, problem.New("a fix needs a model to make it and a judge to check it", "leave out --no-model and --no-judge")
+	case p.opts.Finder == nil:
+		return nil, problem.New("no endpoint is set, and a fix needs a model", endpointHint)
+	}
+	fixer := &fix.Fixer{Options: p.opts, Prompts: checklist.DefaultFixPrompts(p.cfg.Run.Language), Report: c.sayOutcome}
+	fixer.Options.Trace = nil
+	switch {
+	case f.planOnly:
+		fixer.Planning = fix.PlanOnly
+	case f.plan:
+		fixer.Planning = fix.PlanFirst
+	}
+	return fixer, nil
+}
+
+// fixFindings fixes findings with the models, budget and time limit of a connected review. It delivers and prints
+// the patch, and picks the exit code.
+func (c console) fixFindings(ctx context.Context, p *prepared, findings []runs.OpenFinding, f *fixing) error {
+	var done fixed
+	if len(findings) == 0 {
+		c.say("there is no open finding to fix")
+		return c.printFixed(done, f, p.flags.json)
+	}
+	fixer, err := c.fixer(p, f)
+	if err != nil {
+		return err
+	}
+	work, err := fix.Begin(ctx, p.repo, findings, f.mode(), p.cfg.Fix)
+	if err != nil {
+		return err
+	}
+	if stale := slices.IndexFunc(work.Jobs, func(j fix.Job) bool { return j.Stale }); stale >= 0 && f.mode() != fix.Print && !f.passOverStale {
+		return work.Jobs[stale].Refusal(f.mode())
+	}
+	if p.flags.trace {
+		defer c.traceInto(findings[0].Run.Dir, fixer)()
+	}
+	c.say("fixing %s with %s", report.Count(len(findings), "finding"), p.opts.Finder.Name())
+	asking, cancel := withTimeout(ctx, p.started, time.Duration(p.cfg.Run.Timeout))
+	defer cancel()
+	patch, outcomes, err := fixer.Fix(asking, work.Target, work.Jobs)
+	if err = cmp.Or(context.Cause(ctx), err); err != nil {
+		return err
+	}
+	done.outcomes, done.usage, done.files = outcomes, fixer.Usage(), patch.Paths()
+	if done.diff, err = patch.Diff(); err != nil {
+		return err
+	}
+	release := holdSignals()
+	done.commit, err = work.Deliver(ctx, patch, outcomes)
+	if release(); err != nil {
+		if ctx.Err() == nil {
+			c.keepPatch(findings[0].Run.Dir, done.diff)
+		}
+		return err
+	}
+	if f.mode() != fix.Print {
+		c.recordFixed(context.WithoutCancel(ctx), p, done)
+	}
+	if err := c.printFixed(done, f, p.flags.json); err != nil {
+		return err
+	}
+	switch {
+	case len(fix.With(outcomes, fix.Unfinished)) > 0:
+		return exitIncomplete
+	case len(fix.With(outcomes, fix.Fixed))+len(fix.With(outcomes, fix.Planned)) < len(outcomes):
+		return exitFindings
+	}
+	return nil
+}
+
+// holdSignals keeps a second Ctrl-C, or a closed terminal, from ending the program while it changes the user's files.
+func holdSignals() (release func()) {
+	held := make(chan os.Signal, 1)
+	signal.Notify(held, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	return func() { signal.Stop(held) }
+}
+
+// keepPatch saves a patch that could not be delivered, since it has been paid for.
+func (c console) keepPatch(runDir string, diff fix.Diff) {
+	const name = "fix.patch"
+	if writeInto(runDir, name, func(w io.Writer) error { _, err := io.WriteString(w, diff.Text); return err }) == nil {
+		c.say("the patch is kept in %s", nearby(filepath.Join(runDir, name)))
+	}
+}
+
+func writeInto(runDir, name string, render func(io.Writer) error) error {
+	folder, err := runs.Create("", runDir)
+	if err != nil {
+		return err
+	}
+	return folder.Write(name, render)
+}
+
+// traceInto collects the fixer's conversations, and returns a function that writes them into a run's folder.
+func (c console) traceInto(runDir string, fixer *fix.Fixer) (write func()) {
+	var traces []review.Trace
+	fixer.Options.Trace = func(trace review.Trace) { traces = append(traces, trace) }
+	return func() {
+		for i, trace := range traces {
+			name := fmt.Sprintf("trace/fix-%03d-%s.json", i+1, trace.Stage)
+			if err := writeInto(runDir, name, func(w io.Writer) error { return report.WriteJSON(w, trace) }); err != nil {
+				c.say("%v", err)
+				return
+			}
+		}
+	}
+}
+
+// recordFixed marks findings as resolved. The fix stands whether or not that works.
+func (c console) recordFixed(ctx context.Context, p *prepared, done fixed) {
+	stored, err := runs.OpenHistory(ctx, p.repo)
+	where := "the work tree"
+	if done.commit != "" {
+		where = abbreviated(done.commit)
+	}
+	for _, o := range fix.With(done.outcomes, fix.Fixed) {
+		if err == nil {
+			err = stored.Record(o.Job.Run.Dir, runs.Ruling{At: time.Now(), Finding: o.Job.ID, Outcome: runs.Resolved, Reason: "fixed in " + where + ": " + o.Reason})
+		}
+	}
+	if err != nil {
+		c.say("the findings are fixed, but still listed as open: %v", err)
+	}
+}

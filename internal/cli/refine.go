@@ -1,0 +1,201 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"reviewer/internal/fix"
+	"reviewer/internal/problem"
+	"reviewer/internal/runs"
+	"reviewer/review"
+	"reviewer/review/result"
+)
+
+const defaultRounds = 5
+
+type refineFlags struct {
+	reviewFlags
+	fixing
+	rounds int
+}
+
+func (c console) refineCommand() *cli.Command {
+	f := &refineFlags{}
+	unfit := []string{
+		"commit", "staged", "dirty", "no-judge", "no-model", "min-severity", "fail-on", "open", "diff-only", "check-provider", "show-config",
+	}
+	return &cli.Command{
+		Name:      "refine",
+		Category:  commandsFindings,
+		Usage:     "review and fix in rounds, on a new branch",
+		ArgsUsage: "[target] [source]",
+		Flags: slices.Concat([]cli.Flag{
+			&cli.IntFlag{Category: groupFixing, Name: "max-iterations", Usage: "stop after `N` rounds of fixes", Value: defaultRounds, Destination: &f.rounds},
+			textFlag(groupFixing, "min-severity", "fix findings from `SEVERITY` up (default: that of --fail-on, else minor)", &f.settings.Run.MinSeverity),
+			textFlag(groupFixing, "fail-on", "exit 1 only if a finding from `SEVERITY` up is left", &f.settings.Run.FailOn),
+			switchFlag(groupFixing, "apply", "fast-forward the checked-out branch, which must be clean", &f.apply),
+		}, f.planFlags(), slices.DeleteFunc(f.definitions(), func(flag cli.Flag) bool { return slices.Contains(unfit, flag.Names()[0]) })),
+		Action: func(ctx *cli.Context) error {
+			args := ctx.Args()
+			switch {
+			case args.Len() > 2:
+				return problem.New("too many revisions: "+strings.Join(args.Slice(), " "), "give a target, and at most one source")
+			case f.rounds < 1:
+				return problem.New("--max-iterations must be at least 1", "to review without fixing, run: reviewer review")
+			}
+			f.selection.Target, f.selection.Source = args.Get(0), args.Get(1)
+			f.output = cmp.Or(f.output, c.getenv("REVIEWER_OUTPUT"))
+			if err := f.check(); err != nil {
+				return err
+			}
+			return c.refine(ctx.Context, f)
+		},
+	}
+}
+
+func (c console) refine(ctx context.Context, f *refineFlags) error {
+	flags := f.reviewFlags // the rounds write elsewhere than the user asked
+	p, err := c.prepare(ctx, &flags)
+	if err != nil {
+		return err
+	}
+	defer p.close()
+	for _, note := range p.change.Notes {
+		c.say("%s", note)
+	}
+	reviews := &roundReviews{console: c, first: p}
+	if err := p.connect(p.pool()); err != nil {
+		return err
+	}
+	refinery, err := c.refinery(ctx, p, f)
+	if err != nil {
+		return err
+	}
+	if err := f.choose(p.cfg.Run.Format); err != nil {
+		return err
+	}
+	folder, err := runs.Create(p.repo.Root(), f.output)
+	if err != nil {
+		return err
+	}
+	defer folder.Discard()
+	// Only the last review is history: the others are of commits that are superseded, or undone.
+	if flags.output, err = os.MkdirTemp("", "reviewer-refine-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(flags.output)
+	reviews.branch, refinery.Review, refinery.Fixer.Options.Trace = refinery.Branch, reviews.again, reviews.keep
+
+	asking, cancel := withTimeout(ctx, p.started, time.Duration(p.cfg.Run.Timeout))
+	defer cancel()
+	first, err := reviews.run(asking, p)
+	if err != nil {
+		return err
+	}
+	state, err := refinery.Run(asking, first)
+	if err = cmp.Or(context.Cause(ctx), ignoring(err, context.Cause(asking))); err != nil {
+		if state.Tip != "" {
+			c.say("the rounds so far are on the branch %s", refinery.Branch)
+		}
+		return err
+	}
+	done := refined{Refinery: refinery, state: state, usage: reviews.usage}
+	var refusal error
+	if f.apply && state.Tip != "" && state.Stop != fix.Incomplete {
+		release := holdSignals()
+		refusal = state.Forward(ctx, p.repo)
+		if release(); refusal == nil {
+			done.applied, state.Last.HeadName = true, p.change.HeadName
+		}
+	}
+	dir, err := f.save(folder, state.Last, reviews.traces)
+	if err := cmp.Or(c.printRefined(done, &runs.Run{Dir: dir, Result: state.Last}, &f.delivery), refusal, err); err != nil {
+		return err
+	}
+	return done.exitCode(result.Severity(p.cfg.Run.FailOn))
+}
+
+// ignoring returns err, unless it is the expected one.
+func ignoring(err, expected error) error {
+	if expected != nil && errors.Is(err, expected) {
+		return nil
+	}
+	return err
+}
+
+// refinery checks all that could stop the rounds from being kept, before any is paid for.
+func (c console) refinery(ctx context.Context, p *prepared, f *refineFlags) (r *fix.Refinery, err error) {
+	run := p.cfg.Run
+	r = &fix.Refinery{Repo: p.repo, MaxRounds: f.rounds, Threshold: result.Severity(cmp.Or(run.MinSeverity, string(result.Minor)))}
+	if failOn := result.Severity(run.FailOn); failOn.Rank() >= 0 && f.settings.Run.MinSeverity == "" {
+		r.Threshold = failOn
+	}
+	r.Report = c.sayRound
+	if r.Fixer, err = c.fixer(p, &f.fixing); err != nil || f.planOnly {
+		return r, err
+	}
+	if r.By, err = fix.Sign(ctx, p.repo, p.cfg.Fix); err != nil {
+		return nil, err
+	}
+	if f.apply {
+		if err := fix.CheckForward(ctx, p.repo, p.change.Head.Commit()); err != nil {
+			return nil, err
+		}
+	}
+	name := p.change.HeadName
+	if tip, err := p.repo.BranchTip(ctx, name); err != nil || tip == "" {
+		name = abbreviated(p.change.Head.Commit())
+	}
+	r.Branch, err = p.repo.FreeBranch(ctx, "refine-"+strings.ReplaceAll(name, "/", "-"))
+	return r, err
+}
+
+// roundReviews runs the reviews of one refine, on one budget.
+type roundReviews struct {
+	console
+	first  *prepared
+	branch string
+	usage  result.Spend
+	traces []review.Trace
+}
+
+func (r *roundReviews) keep(trace review.Trace) {
+	if r.first.flags.trace {
+		r.traces = append(r.traces, trace)
+	}
+}
+
+func (r *roundReviews) run(ctx context.Context, p *prepared) (*result.Result, error) {
+	watch := r.watch(p.flags, p.change, &p.opts)
+	watched := p.opts.Trace
+	p.opts.Trace = func(trace review.Trace) { watched(trace); r.keep(trace) }
+	run, err := r.perform(ctx, p)
+	watch.stop()
+	if run == nil {
+		return nil, err
+	}
+	r.usage.Add(run.Usage.Spend)
+	return run.Result, err
+}
+
+// again reviews a round's commit as the first review did its head: against the same target, with the same options.
+func (r *roundReviews) again(ctx context.Context, commit string, earlier *result.Result) (*result.Result, error) {
+	flags, first := *r.first.flags, r.first
+	flags.selection.Target, flags.selection.Source, flags.since = first.change.Rules.Commit(), commit, ""
+	p, err := r.prepare(ctx, &flags)
+	if err != nil {
+		return nil, err
+	}
+	defer p.close()
+	p.change.BaseName, p.change.HeadName = first.change.BaseName, r.branch
+	p.started, p.opts = first.started, first.opts
+	p.opts.Earlier, p.opts.Trace = earlier, nil
+	return r.run(ctx, p)
+}

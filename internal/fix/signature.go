@@ -1,0 +1,62 @@
+package fix
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"reviewer/internal/config"
+	"reviewer/internal/problem"
+	"reviewer/internal/text"
+	"reviewer/report"
+	"reviewer/review/repo"
+)
+
+// A Signature is who the commits of fixes are by.
+type Signature struct {
+	author    repo.Author
+	coAuthors []string
+}
+
+var person = regexp.MustCompile(`^\s*([^<>\pC]*[^<>\pC\s]) *<([^<>\pC\s]+)>\s*$`)
+
+// Sign checks the settings, and that git can commit with them.
+func Sign(ctx context.Context, r *repo.Repo, settings config.Fix) (by Signature, err error) {
+	parse := func(key, value string) (repo.Author, error) {
+		match := person.FindStringSubmatch(value)
+		if match == nil {
+			return repo.Author{}, problem.New(fmt.Sprintf("fix.%s cannot be %q", key, value), `write it as "Name <address>"`)
+		}
+		return repo.Author{Name: match[1], Email: match[2]}, nil
+	}
+	if strings.TrimSpace(settings.Author) != "" {
+		if by.author, err = parse("author", settings.Author); err != nil {
+			return by, err
+		}
+	}
+	for _, value := range settings.CoAuthors {
+		coAuthor, err := parse("co_authors", value)
+		if err != nil {
+			return by, err
+		}
+		by.coAuthors = append(by.coAuthors, fmt.Sprintf("Co-authored-by: %s <%s>\n", coAuthor.Name, coAuthor.Email))
+	}
+	return by, r.CheckAuthor(ctx, by.author)
+}
+
+// message keeps a model's words to lines that cannot pass for trailers.
+func (by Signature) message(outcomes []Outcome) string {
+	const maxTitleBytes, maxSummaryBytes = 64, 400
+	fixed := With(outcomes, Fixed)
+	subject := "Fix " + report.Count(len(fixed), "review finding")
+	if len(fixed) == 1 {
+		subject = "Fix: " + text.Clip(fixed[0].Job.Title, maxTitleBytes)
+	}
+	message := report.Printable(subject) + "\n\n"
+	for _, o := range fixed {
+		message += "- " + report.Printable(o.Job.Location()+": "+o.Job.Title) + "\n  " + report.Printable(text.Clip(o.Reason, maxSummaryBytes)) + "\n"
+	}
+	return message + "\n" + strings.Join(by.coAuthors, "")
+}
+
