@@ -28,6 +28,13 @@ const (
 // maxMeasure is the longest line of prose that is still easy to read.
 const maxMeasure = 110
 
+// Wrap returns text as printable lines that fit the window.
+func (s Style) Wrap(text string) string {
+	t := screen{Style: s}
+	t.paragraph("", plain, text)
+	return t.String()
+}
+
 // A screen lays text out for a terminal or a log.
 type screen struct {
 	strings.Builder

@@ -37,6 +37,7 @@ func (s Status) parts() []string {
 // terminal would wrap.
 func (s Status) Live(style Style) string {
 	const barWidth, gap = 16, "  "
+	const roomy = 110 // in less, the bar would come and go as the line grows
 	t := screen{Style: Style{Color: style.Color, Width: max(1, style.Width-1)}}
 	done, total := 0, 0
 	for _, stage := range s.Stages {
@@ -54,7 +55,7 @@ func (s Status) Live(style Style) string {
 	if !t.fits(line) {
 		line = strings.Join(brief, gap)
 	}
-	if !t.fits(strings.Repeat(" ", barWidth) + gap + line) {
+	if style.Width < roomy || !t.fits(strings.Repeat(" ", barWidth)+gap+line) {
 		return t.clip(line, 0)
 	}
 	filled := barWidth * min(done, total) / max(total, 1)

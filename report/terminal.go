@@ -105,14 +105,21 @@ func (t *screen) finding(f result.Finding) {
 	}
 }
 
-// closeUp keeps the first rows at fault, and one on each side.
+// closeUp keeps the first rows at fault, and on each side the nearest that is not blank.
 func closeUp(rows []row) []row {
 	first, last := slices.IndexFunc(rows, func(r row) bool { return r.AtFault }), len(rows)-1
 	for first >= 0 && !rows[last].AtFault {
 		last--
 	}
-	from := max(0, first-1)
-	return rows[from:min(last+2, from+shownRows, len(rows))]
+	blank := func(i int) bool { return strings.TrimSpace(rows[i].Text) == "" }
+	from, to := max(0, first-1), last+1
+	for from > 0 && blank(from) {
+		from--
+	}
+	for to < len(rows) && blank(to) {
+		to++
+	}
+	return rows[from:min(to+1, max(from, first-1)+shownRows, len(rows))]
 }
 
 // code marks the rows at fault with a pointer, so that they stand out without colour too.

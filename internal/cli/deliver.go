@@ -43,6 +43,9 @@ func (c console) present(run *runs.Run, d *delivery) error {
 			return err
 		}
 	}
+	if d.keepResult && name == runs.ResultFile {
+		return nil // nothing was written
+	}
 	path := filepath.Join(dir, name)
 	if _, err = fmt.Fprintln(out, "Report:", report.Printable(nearby(path))); err == nil && d.open {
 		c.openInBrowser(path)
@@ -65,7 +68,7 @@ func (d *delivery) save(folder *runs.Folder, res *result.Result, traces []review
 			return "", err
 		}
 	}
-	files := slices.DeleteFunc(slices.Clone(d.formats), func(f report.Format) bool { return f.File == "" })
+	files := d.files()
 	if !d.keepResult {
 		files = slices.Insert(files, 0, report.Format{File: runs.ResultFile, Write: report.JSON})
 	}
@@ -75,6 +78,11 @@ func (d *delivery) save(folder *runs.Folder, res *result.Result, traces []review
 		}
 	}
 	return folder.Finish(time.Now())
+}
+
+// files returns the formats that are written to a file.
+func (d *delivery) files() []report.Format {
+	return slices.DeleteFunc(slices.Clone(d.formats), func(f report.Format) bool { return f.File == "" })
 }
 
 // nearby returns path from the working folder if it lies below that.

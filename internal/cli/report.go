@@ -39,10 +39,9 @@ func (c console) reportCommand() *cli.Command {
 			if err := d.choose(names); err != nil {
 				return err
 			}
-			if len(d.formats) == 0 && d.output == "" {
-				return c.print(run.Result, d.json)
+			if d.keepResult = d.output == ""; d.keepResult && len(d.files()) == 0 {
+				return c.present(run, d)
 			}
-			d.keepResult = d.output == ""
 			folder, err := runs.Create("", cmp.Or(d.output, run.Dir))
 			if err != nil {
 				return err

@@ -41,8 +41,9 @@ func (c console) watch(f *reviewFlags, change *repo.Change, opts *review.Options
 	if opts.Finder == nil {
 		return w
 	}
-	c.say("reviewing %s against %s with %s: %s, depth %s",
+	opening := fmt.Sprintf("reviewer: reviewing %s against %s with %s: %s, depth %s",
 		change.HeadName, change.BaseName, opts.Finder.Name(), report.Count(len(change.Files), "changed file"), opts.Depth)
+	fmt.Fprint(c.stderr, c.styleOf(c.stderr).Wrap(opening))
 	opts.Progress = w.update
 	opts.Trace = func(trace review.Trace) {
 		if f.verbose {
