@@ -47,7 +47,7 @@ func earlierRun(ctx context.Context, p *prepared) (*result.Result, error) {
 	}
 	change, path := p.change, p.flags.since
 	ofThisBranch := func(run *runs.Run) bool {
-		return run.HeadName == change.HeadName && run.Branch == change.Branch && run.Status != result.ChecksOnly
+		return run.HeadName == change.HeadName && run.Branch == change.Branch && run.Setup != result.Setup{}
 	}
 	if path == "last" {
 		path = p.flags.output
