@@ -25,6 +25,7 @@ func (m *model) act(r row, key string) (tea.Cmd, error) {
 	case key == "x" && (r.kind != jobRow || !r.job.State.Active()):
 		return nil, errors.New("x cancels a job that is pending or running")
 	case key == "x":
+		m.moveTo(m.cursor + 1) // or the cursor would follow the job to the end of its list
 		return outcome(r.job.queue.Cancel(r.job.ID), "cancelled "+r.job.Name())
 	case (key == "c" || key == "m") && r.kind == jobRow:
 		return nil, errors.New("a job has no run yet")

@@ -114,15 +114,28 @@ func TestDismissCloseAndComment(t *testing.T) {
 
 func TestRerunAndCancel(t *testing.T) {
 	u := newUser(t)
-	u.types("rn", "!pending")
-	u.types("ry", "○ feature", "pending", "│ divides by zero")
+	u.types("rn", "!○")
+	u.types("ry", "○ feature", "1 job", "│ divides by zero")
 	u.types("Gry", "○ aaaaaaa", "2 jobs")
 	active, err := u.queue.Active()
 	if err != nil || u.runners != 2 || !active[0].WholeBranch || active[0].Target != "main" || active[1].WholeBranch || active[1].Commit != "aaaaaaa1" {
 		t.Fatalf("%d runners for %+v: %v", u.runners, active, err)
 	}
 	u.types("x", "x cancels a job")
-	u.types("gx", "× feature", "cancelled", "1 job")
+	u.types("gx", "- feature", "cancelled feature", "1 job")
+}
+
+func TestManyJobsLeaveRoomForRuns(t *testing.T) {
+	u := newUser(t)
+	for i := range 30 {
+		if _, err := u.queue.Add(jobs.Job{Dir: u.queue.Root, Commit: fmt.Sprintf("%02d%038d", i, 0)}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	u.follow(u.load())
+	u.types("g", "30 jobs", "22 more jobs", "tidy")
+	u.types(strings.Repeat("j", shownJobs)+"xbyl", "30 jobs", "!more jobs", "!tidy")
+	u.types("jjjh", "22 more jobs")
 }
 
 func TestRefreshKeepsThePlace(t *testing.T) {

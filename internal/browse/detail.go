@@ -2,6 +2,7 @@ package browse
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -40,8 +41,11 @@ func (m *model) detail() []string {
 
 // describe returns all about a row, to be shown or copied.
 func (m *model) describe(r row, p display.Pen) []string {
-	if r.kind == jobRow {
+	switch r.kind {
+	case jobRow:
 		return describeJob(r.job, p)
+	case moreJobsRow:
+		return p.Wrap("", display.Faint, "Further jobs that are running, waiting, or have failed or been cancelled in the last day.")
 	}
 	d, err := m.detailOf(r.run)
 	switch {
@@ -57,7 +61,7 @@ func (m *model) describe(r row, p display.Pen) []string {
 func describeJob(j *job, p display.Pen) []string {
 	state := p.Paint(jobTone(j.State), string(j.State)) + p.Paint(display.Faint, " since "+lastChange(j.Job).Local().Format(time.TimeOnly))
 	lines := append(p.Wrap("", display.Bold, cmp.Or(j.Subject, j.Name())), state, "")
-	for _, fact := range [][2]string{{"commit", j.Commit}, {"branch", j.Branch}, {"against", j.Target}, {"in", j.Dir}, {"job", j.ID}} {
+	for _, fact := range [][2]string{{"commit", fmt.Sprintf("%.12s", j.Commit)}, {"branch", j.Branch}, {"against", j.Target}, {"in", j.Dir}, {"job", j.ID}} {
 		if fact[1] != "" {
 			lines = append(lines, display.Fit(p.Paint(display.Faint, fact[0]), 9)+p.Paint(display.Plain, fact[1]))
 		}

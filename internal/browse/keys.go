@@ -87,7 +87,11 @@ func (m *model) move(key string) bool {
 }
 
 func (m *model) pressOn(r row, key string) tea.Cmd {
-	inTree := r.kind != jobRow && m.results == nil
+	if r.kind == moreJobsRow {
+		m.allJobs = slices.Contains([]string{"l", "right", "enter", "space"}, key)
+		m.arrange()
+		return nil
+	}
 	foldable := r.kind == runRow && len(r.run.Marks) > 0 && !m.reading
 	switch key {
 	case "l", "right", "enter", "space":
@@ -97,7 +101,13 @@ func (m *model) pressOn(r row, key string) tea.Cmd {
 			m.reading = true
 		}
 	case "h", "left":
-		if !m.reading && inTree {
+		switch {
+		case m.reading || m.results != nil:
+		case r.kind == jobRow:
+			m.allJobs = false
+			m.moveTo(min(m.cursor, shownJobs))
+			m.arrange()
+		default:
 			m.unfold(false)
 		}
 		m.reading, m.zoomed = false, false
@@ -120,7 +130,7 @@ func (m *model) narrow(key string) tea.Cmd {
 	case key == "s":
 		order := []result.Severity{"", result.Minor, result.Major, result.Blocker}
 		f.Severity = order[(slices.Index(order, f.Severity)+1)%len(order)]
-	case key == "b" && f.Branch == "" && ok && r.kind != jobRow:
+	case key == "b" && f.Branch == "" && ok && r.run.Entry != nil:
 		f.Branch = r.run.BranchName()
 	case key == "b":
 		f.Branch = ""

@@ -39,9 +39,14 @@ func (m *model) label(r row, roomy bool) (left, right string) {
 	p := m.pen()
 	switch r.kind {
 	case jobRow:
-		sign := map[jobs.State]string{jobs.Running: "●", jobs.Pending: "○", jobs.Failed: "×", jobs.Cancelled: "×"}[r.job.State]
+		sign := map[jobs.State]string{jobs.Running: "●", jobs.Pending: "○", jobs.Failed: "×", jobs.Cancelled: "-"}[r.job.State]
 		left = p.Paint(jobTone(r.job.State), sign) + " " + p.Paint(display.Plain, r.job.Name()) + " " + p.Paint(display.Faint, r.job.Subject)
-		return left, p.Paint(jobTone(r.job.State), string(r.job.State)) + m.age(lastChange(r.job.Job))
+		if roomy {
+			right = p.Paint(jobTone(r.job.State), string(r.job.State))
+		}
+		return left, right + m.age(lastChange(r.job.Job))
+	case moreJobsRow:
+		return p.Paint(display.Faint, fmt.Sprintf("▸ %d more jobs", r.index)), ""
 	case runRow:
 		return m.runLabel(r.run, roomy), m.runState(r.run.Entry, roomy) + m.age(r.run.StartedAt)
 	}

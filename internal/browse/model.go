@@ -30,6 +30,7 @@ type model struct {
 	scroll        int // in the lines on the right
 	reading       bool
 	zoomed, help  bool
+	allJobs       bool
 	prompt        *prompt
 	notice        notice
 }
@@ -55,6 +56,9 @@ func (m *model) Init() tea.Cmd { return m.load() }
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := m.handle(msg)
 	page := m.bodyHeight()
+	if m.cursor < m.top-1 || m.cursor > m.top+page {
+		m.top = m.cursor - page/2 // after a jump, show what surrounds it
+	}
 	m.top = max(0, min(m.top, m.cursor, len(m.rows)-page), m.cursor-page+1)
 	if m.scroll = max(0, m.scroll); m.scroll > 0 {
 		m.scroll = max(0, min(m.scroll, len(m.detail())-page))

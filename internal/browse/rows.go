@@ -9,13 +9,18 @@ import (
 	"reviewer/internal/runs"
 )
 
-// endedJobsStay is how long a job that failed or was cancelled stays in the list.
-const endedJobsStay = 24 * time.Hour
+const (
+	// endedJobsStay is how long a job that failed or was cancelled stays in the list.
+	endedJobsStay = 24 * time.Hour
+	// shownJobs is how many jobs stand above the runs until the rest are unfolded.
+	shownJobs = 8
+)
 
 type kind int
 
 const (
 	jobRow kind = iota
+	moreJobsRow
 	runRow
 	findingRow
 )
@@ -25,7 +30,7 @@ type row struct {
 	kind  kind
 	job   *job
 	run   history.Item
-	index int // of a finding, among the run's Marks
+	index int // of a finding, among the run's Marks; for moreJobsRow, how many it stands for
 }
 
 // A rowKey finds a row again in a later snapshot.
@@ -36,8 +41,11 @@ type rowKey struct {
 }
 
 func (r row) key() rowKey {
-	if r.kind == jobRow {
+	switch r.kind {
+	case jobRow:
 		return rowKey{kind: jobRow, name: r.job.Dir + r.job.ID}
+	case moreJobsRow:
+		return rowKey{kind: moreJobsRow}
 	}
 	return rowKey{r.kind, r.run.Dir, r.index}
 }
@@ -69,12 +77,15 @@ func (m *model) arrange() {
 
 // addJobs lists the jobs that have no run to stand for them.
 func (m *model) addJobs() {
-	for _, state := range []jobs.State{jobs.Running, jobs.Pending, jobs.Failed, jobs.Cancelled} {
+	for _, state := range []jobs.State{jobs.Running, jobs.Failed, jobs.Pending, jobs.Cancelled} {
 		for i, j := range m.jobs {
 			if j.State == state && (state.Active() || m.now().Sub(j.Ended) < endedJobsStay) {
 				m.rows = append(m.rows, row{kind: jobRow, job: &m.jobs[i]})
 			}
 		}
+	}
+	if more := len(m.rows) - shownJobs; more > 1 && !m.allJobs {
+		m.rows = append(m.rows[:shownJobs], row{kind: moreJobsRow, index: more})
 	}
 }
 

@@ -119,10 +119,13 @@ func (m *model) header() string {
 func (m *model) counts() string {
 	p := m.pen()
 	var active, listed, open, damaged int
-	for _, r := range m.rows {
-		if r.kind == jobRow && r.job.State.Active() {
+	for _, j := range m.jobs {
+		if j.State.Active() {
 			active++
-		} else if r.kind == runRow {
+		}
+	}
+	for _, r := range m.rows {
+		if r.kind == runRow {
 			listed, open = listed+1, open+r.run.OpenCounts().Total()
 		}
 	}
@@ -189,6 +192,8 @@ func (m *model) hints() []string {
 		hints = []string{"esc back"}
 	}
 	switch {
+	case r.kind == moreJobsRow:
+		return append(hints, "l unfold", "n finding", "/ search", "f filter")
 	case r.kind == jobRow && r.job.State.Active():
 		return append(hints, "x cancel", "n finding", "/ search", "f filter")
 	case r.kind == jobRow:

@@ -75,7 +75,7 @@ func (p Pen) code(f result.Finding) []string {
 		mark := p.Paint(map[string]Tone{"+": Green, "-": Red}[row.Mark], row.Mark)
 		gutter := pointer + " " + p.Paint(Faint, fmt.Sprintf("%*d", digits, row.Line)) + " " + mark + " "
 		if room := p.Width - ansi.StringWidth(gutter); room > 0 {
-			text = ansi.Hardwrap(text, room, true)
+			text = ansi.Wrap(text, room, "(,")
 		}
 		for part := range strings.SplitSeq(text, "\n") {
 			lines = append(lines, gutter+p.Paint(tone, part))
