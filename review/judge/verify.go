@@ -121,11 +121,12 @@ func Cited(change *view.Change, cited []result.Evidence) []result.Evidence {
 	const maxQuoteBytes = 400
 	var found []result.Evidence
 	for _, e := range cited[:min(len(cited), maxEvidence)] {
-		whole, err := change.Resolve(e.File)
-		if err != nil {
-			continue
+		place, ok := locate(change.Resolve, e)
+		if !ok { // a skipped file's listing has no removed rows
+			place, ok = locate(change.Before, e)
+			place.OldLine = place.Line
 		}
-		if place, ok := whole.Locate(e.Quote, e.Line); ok {
+		if ok {
 			found = append(found, result.Evidence{
 				File: place.Path, Line: cmp.Or(place.OldLine, place.Line), OldSide: place.OldLine > 0,
 				Quote: text.Clip(strings.TrimSpace(place.Text), maxQuoteBytes),
@@ -133,4 +134,12 @@ func Cited(change *view.Change, cited []result.Evidence) []result.Evidence {
 		}
 	}
 	return found
+}
+
+func locate(open func(string) (view.Listing, error), e result.Evidence) (view.Place, bool) {
+	whole, err := open(e.File)
+	if err != nil {
+		return view.Place{}, false
+	}
+	return whole.Locate(e.Quote, e.Line)
 }
