@@ -55,7 +55,7 @@ func (f *Fixer) converse(ctx context.Context, stage result.Stage, d *desk, findi
 	}
 	job.Task.Text = brief + job.Task.Text
 	if guidelines := strings.TrimSpace(f.Options.Guidelines); guidelines != "" {
-		job.Task.System += "\n\n# This team's guidelines\n" + guidelines
+		job.Task.System += "\n\n# This team's guidelines\n" + text.Clip(redact.Mask(guidelines), job.Model.Room(ctx)/8)
 	}
 	job.Submit = provider.Tool{Name: "submit_fix", Description: "Finish, with a summary.", Parameters: agent.Object(1, agent.Text("summary", ""))}
 	job.Accept = func(arguments json.RawMessage) string {

@@ -47,9 +47,9 @@ func Begin(ctx context.Context, r *repo.Repo, findings []runs.OpenFinding, mode 
 	if w.Jobs, err = jobsFor(ctx, r, w.Target, findings); err != nil || mode == Print {
 		return w, err
 	}
-	for i, job := range w.Jobs {
-		if mode == Commit && uncommitted(job.Run.Result) && job.Run.Head == w.Target.Commit() {
-			w.Jobs[i].Stale = true // nothing has been committed since
+	if mode == Commit {
+		if err := checkCommitted(ctx, r, w.Target, w.Jobs); err != nil {
+			return nil, err
 		}
 	}
 	return w, checkWorkTree(r, w.Target, w.Jobs)

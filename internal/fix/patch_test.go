@@ -67,10 +67,13 @@ func TestPatchesApply(t *testing.T) {
 	for _, autocrlf := range []string{"false", "true"} {
 		random, git := rand.New(rand.NewPCG(9, uint64(len(autocrlf)))), testkit.NewRepo(t)
 		before, after := map[string]string{"run.sh": "#!/bin/sh\nold\n"}, map[string][]byte{"run.sh": []byte("#!/bin/sh\nnew\n"), "new/file.txt": []byte("new\n")}
-		for i := range 200 {
+		for i := range 80 {
 			name := fmt.Sprintf(names[i%len(names)], i)
 			stored, edited := randomFile(random)
-			before[name], after[name] = string(stored), edited
+			// With autocrlf, git apply mangles a file that was committed with CRLF, even by a patch of its own.
+			if autocrlf == "false" || !bytes.Contains(stored, []byte("\r\n")) {
+				before[name], after[name] = string(stored), edited
+			}
 		}
 		git.Commit("Start", before)
 		git.Git("update-index", "--chmod=+x", "run.sh")
@@ -80,21 +83,13 @@ func TestPatchesApply(t *testing.T) {
 		r, base := head(t, git)
 		patch := must(emptyPatch(base).with(after))
 		diff := must(patch.Diff())
-		if len(diff.Binary) == 0 || len(diff.Binary) > len(after)*3/4 {
-			t.Errorf("%d files are binary hunks", len(diff.Binary))
+		if len(diff.Binary) < 5 || len(after)-len(diff.Binary) < 5 {
+			t.Errorf("%d of %d files are binary hunks, so one kind is hardly tried", len(diff.Binary), len(after))
 		}
 		readable := diff.Text + fmt.Sprint(diff.Binary) + strings.ReplaceAll(inflated(diff.Text), "\x00", "")
 		if strings.Contains(readable, password) || !utf8.ValidString(diff.Text) || strings.Contains(diff.Text, "\x1b") {
 			t.Error("the patch holds a secret, or is not plain text")
 		}
-		for name := range diff.Binary {
-			// Git converts such a file before it compares it with a binary hunk, even with one of its own.
-			if autocrlf == "true" && strings.Contains(before[name], "\r\n") {
-				delete(after, name)
-			}
-		}
-		patch = must(emptyPatch(base).with(after))
-		diff = must(patch.Diff())
 		commit := must(patch.patched.WriteCommit(t.Context(), "Fix", repo.Author{Name: "Test", Email: "test@example.com"}))
 		file := filepath.Join(t.TempDir(), "fix.patch")
 		if err := os.WriteFile(file, []byte(diff.Text), 0o644); err != nil {

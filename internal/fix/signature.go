@@ -59,4 +59,3 @@ func (by Signature) message(outcomes []Outcome) string {
 	}
 	return message + "\n" + strings.Join(by.coAuthors, "")
 }
-

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"reviewer/internal/problem"
+	"reviewer/internal/recheck"
 	"reviewer/internal/runs"
 	"reviewer/review/repo"
 	"reviewer/review/result"
@@ -24,12 +26,10 @@ func uncommitted(run *result.Result) bool {
 	return run.HeadName == stagedName || run.HeadName == dirtyName
 }
 
-// CheckedOut reports whether a run is of the work that is checked out, which may have moved on since.
-func CheckedOut(ctx context.Context, r *repo.Repo, run *result.Result) bool {
-	if uncommitted(run) {
-		return run.Branch == r.Branch()
-	}
-	return run.HeadName == r.Branch() || r.HeadContains(ctx, run.Head)
+// checkedOut reports whether a run is of the work that is checked out, which may have moved on since.
+func checkedOut(ctx context.Context, r *repo.Repo, run *runs.Run) bool {
+	code, err := recheck.CodeOf(ctx, r, run)
+	return err == nil && code.Dirty
 }
 
 // Rules returns the snapshot whose settings a run trusted: its target's tip if that is a branch, else its base.
@@ -59,7 +59,7 @@ func targetOf(ctx context.Context, r *repo.Repo, findings []runs.OpenFinding, mo
 		}
 		return change.Head, nil
 	}
-	if run := findings[0].Run; !uncommitted(run.Result) && !CheckedOut(ctx, r, run.Result) {
+	if run := findings[0].Run; !uncommitted(run.Result) && !checkedOut(ctx, r, run) {
 		if mode == Print {
 			reviewed, err := r.FilesAt(ctx, run.Head)
 			if err != nil {
@@ -89,6 +89,28 @@ func checkWorkTree(r *repo.Repo, target *repo.Snapshot, jobs []Job) error {
 			return err
 		}
 		if _, intact := moved(job.Finding, stored, working); !intact {
+			jobs[i].Stale = true
+		}
+	}
+	return nil
+}
+
+// checkCommitted marks the jobs that come from a review of work which is still not committed.
+func checkCommitted(ctx context.Context, r *repo.Repo, head *repo.Snapshot, jobs []Job) error {
+	dirty := sync.OnceValues(func() (*repo.Change, error) { return r.Change(ctx, repo.Selection{Dirty: true}) })
+	for i, job := range jobs {
+		if !uncommitted(job.Run.Result) || job.Run.Head != head.Commit() {
+			continue
+		}
+		change, err := dirty()
+		if err != nil {
+			return err
+		}
+		reviewed := map[string]bool{job.File: true}
+		for _, f := range job.Run.Files {
+			reviewed[f.Path] = true
+		}
+		if slices.ContainsFunc(change.Files, func(f repo.FileChange) bool { return reviewed[f.Path] }) {
 			jobs[i].Stale = true
 		}
 	}

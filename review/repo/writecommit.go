@@ -167,9 +167,3 @@ func (r *Repo) BranchTip(ctx context.Context, name string) (string, error) {
 	found, err := r.firstRef(ctx, localPrefix+name, remotePrefix+name)
 	return found.id, err
 }
-
-// HeadContains reports whether a commit is HEAD or one of its ancestors.
-func (r *Repo) HeadContains(ctx context.Context, commit string) bool {
-	_, err := r.git.run(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, "HEAD")
-	return err == nil
-}
