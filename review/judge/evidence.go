@@ -3,6 +3,7 @@ package judge
 import (
 	"cmp"
 	"context"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -44,18 +45,21 @@ func (j *Judge) evidenceFor(ctx context.Context, claims []*Claim, reach view.Rea
 }
 
 func (j *Judge) namedPlaces(words, ownFile string, seen *view.Seen) (rendered string) {
-	const maxPlaces = 3
-	reach := view.Reach{Function: 20, Margin: 6}
-	for _, match := range pointedAt.FindAllStringSubmatch(words, maxPlaces) {
-		whole, err := j.Change.Resolve(cmp.Or(match[1], ownFile))
+	const maxNamed = 20
+	reach, room := view.Reach{Function: 20, Margin: 6}, 4
+	for _, match := range pointedAt.FindAllStringSubmatch(words, maxNamed) {
+		whole, err := j.Change.Listing(path.Join(path.Dir(ownFile), cmp.Or(match[1], path.Base(ownFile))))
+		if err != nil {
+			whole, err = j.Change.Resolve(match[1])
+		}
 		line, _ := strconv.Atoi(match[2]) // digits
-		if err != nil || line > whole.LastLine() || seen.Has(whole.Path, line) {
+		if err != nil || room == 0 || line > whole.LastLine() || seen.Has(whole.Path, line) {
 			continue
 		}
 		part := j.Change.Around(whole.PlaceAt(line), reach)
 		part.Rows = slices.DeleteFunc(part.Rows, func(row view.Row) bool { return seen.Has(whole.Path, row.At) })
 		seen.Add(part)
-		rendered += j.Change.Heading(part.Path) + part.String()
+		rendered, room = rendered+j.Change.Heading(part.Path)+part.String(), room-1
 	}
 	return rendered
 }
