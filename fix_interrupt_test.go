@@ -125,7 +125,7 @@ func newScene(t *testing.T, dirty bool) *scene {
 	return s
 }
 
-// points goes by the last run. Its sample always has the steps around the move of HEAD, which is the last git call but few.
+// points goes by the last run. Its sample always has those at the last move of a ref, where the commit lands.
 func (s *scene) points() (points []interruption) {
 	const sample = 6
 	calls, _ := os.ReadFile(filepath.Join(s.shims, "calls")) // with none, no interruption stops it
@@ -160,7 +160,7 @@ func (s *scene) exec(dir, command string, at interruption) int {
 	s.stopAt.Store(int64(at.request))
 	cmd := exec.Command("reviewer", strings.Fields(command)...)
 	cmd.Dir = dir
-	cmd.Env = append(s.env, "TMPDIR="+filepath.Dir(dir), fmt.Sprint("STEP=", at.step), "WHEN="+at.when, "TWICE="+at.twice)
+	cmd.Env = append([]string{"TMPDIR=" + filepath.Dir(dir), fmt.Sprint("STEP=", at.step), "WHEN=" + at.when, "TWICE=" + at.twice}, s.env...)
 	if err := cmd.Start(); err != nil {
 		s.t.Fatal(err)
 	}

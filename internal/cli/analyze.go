@@ -13,12 +13,13 @@ import (
 
 	"reviewer/checklist"
 	"reviewer/internal/problem"
+	"reviewer/internal/runs"
 	"reviewer/report"
 	"reviewer/review/repo"
 )
 
 func (c console) analyzeCommands() []*cli.Command {
-	f, list := &reviewFlags{}, false
+	f, list, then := &reviewFlags{}, false, &fixAfter{}
 	return []*cli.Command{{
 		Name:        "analyze",
 		Category:    commandsReview,
@@ -27,13 +28,13 @@ func (c console) analyzeCommands() []*cli.Command {
 		Description: "Types: " + analysisTypes() + ".\nA path is a file, a folder or a glob.",
 		Flags: append(f.chosen("repo since depth checklist no-judge concurrency budget-tokens budget-usd timeout provider model config "+
 			"output format language fail-on min-severity max-findings json open trace verbose diff-only"),
-			switchFlag(groupOnly, "list", "list the types", &list)),
+			append(then.flags(), switchFlag(groupOnly, "list", "list the types", &list))...),
 		Action: func(ctx *cli.Context) error {
 			if list {
 				return c.listAnalyses()
 			}
 			f.output = cmp.Or(f.output, c.getenv("REVIEWER_OUTPUT"))
-			return c.analyze(ctx.Context, f, ctx.Args().First(), ctx.Args().Tail())
+			return c.analyze(ctx.Context, f, then, ctx.Args().First(), ctx.Args().Tail())
 		},
 	}, c.askCommand()}
 }
@@ -52,7 +53,7 @@ func (c console) listAnalyses() error {
 	return table.Flush()
 }
 
-func (c console) analyze(ctx context.Context, f *reviewFlags, types string, paths []string) error {
+func (c console) analyze(ctx context.Context, f *reviewFlags, then *fixAfter, types string, paths []string) error {
 	p, err := c.prepareAnalysis(ctx, f, types, paths)
 	if err != nil {
 		return err
@@ -69,6 +70,9 @@ func (c console) analyze(ctx context.Context, f *reviewFlags, types string, path
 	}
 	if err := p.connect(p.pool()); err != nil {
 		return err
+	}
+	if then.wanted() {
+		return c.performAndFix(ctx, p, &then.fixing)
 	}
 	code, err := c.performAloud(ctx, p)
 	if err != nil {
@@ -164,18 +168,23 @@ func fromRepoRoot(root, dir string, operands []string) (paths []string, err erro
 
 // performAloud performs a connected review with its progress shown, presents it, and picks its exit code.
 func (c console) performAloud(ctx context.Context, p *prepared) (exitCode, error) {
+	run, err := c.performAndPresent(ctx, p)
+	if err != nil {
+		return exitCannotRun, err
+	}
+	return c.conclude(ctx, run.Result, p.cfg.Run.FailOn), nil
+}
+
+func (c console) performAndPresent(ctx context.Context, p *prepared) (*runs.Run, error) {
 	watch := c.watch(p.flags, p.change, &p.opts)
 	run, err := c.perform(ctx, p)
 	watch.stop()
 	if run == nil {
-		return exitCannotRun, err
+		return nil, err
 	}
 	err = cmp.Or(err, c.present(run, &p.flags.delivery))
 	for _, note := range run.Notes[len(p.change.Notes):] {
 		c.say("%s", note)
 	}
-	if err != nil {
-		return exitCannotRun, err
-	}
-	return c.conclude(ctx, run.Result, p.cfg.Run.FailOn), nil
+	return run, err
 }

@@ -10,9 +10,9 @@ import (
 
 	"reviewer/checklist"
 	"reviewer/internal/fix"
-	"reviewer/internal/history"
 	"reviewer/internal/policy"
 	"reviewer/internal/problem"
+	"reviewer/internal/recheck"
 	"reviewer/internal/runs"
 	"reviewer/report"
 	"reviewer/review"
@@ -33,7 +33,6 @@ type fixFlags struct {
 
 func (c console) fixCommand() *cli.Command {
 	f := &fixFlags{}
-	shared := []string{"repo", "concurrency", "budget-tokens", "budget-usd", "timeout", "provider", "model", "config", "language", "trace"}
 	return &cli.Command{
 		Name:      "fix",
 		Category:  commandsFindings,
@@ -44,8 +43,7 @@ func (c console) fixCommand() *cli.Command {
 			switchFlag(groupFixing, "open", "take the open findings of all runs of this branch", &f.allOpen),
 			textFlag(groupFixing, "min-severity", "take only findings from `SEVERITY` up", &f.settings.Run.MinSeverity),
 			switchFlag(groupOutput, "json", "print the outcomes and the patch as JSON", &f.json),
-		}, f.deliveryFlags(), f.planFlags(),
-			slices.DeleteFunc(f.definitions(), func(flag cli.Flag) bool { return !slices.Contains(shared, flag.Names()[0]) })),
+		}, f.deliveryFlags(), f.planFlags(), f.chosen("repo concurrency budget-tokens budget-usd timeout provider model config language trace")),
 		Action: func(ctx *cli.Context) error { return c.fix(ctx.Context, f, ctx.Args().Slice()) },
 	}
 }
@@ -65,7 +63,7 @@ func (c console) fix(ctx context.Context, f *fixFlags, ids []string) error {
 	defer p.close()
 	var findings []runs.OpenFinding
 	if f.allOpen {
-		findings, err = c.openHere(ctx, r)
+		findings, err = c.openHere(ctx, r, stored)
 	} else {
 		findings, err = c.findingsToFix(r, stored, f, ids)
 	}
@@ -121,26 +119,18 @@ func (c console) findingsToFix(r *repo.Repo, stored *runs.History, f *fixFlags, 
 }
 
 // openHere returns the open findings of the runs of what is checked out.
-func (c console) openHere(ctx context.Context, r *repo.Repo) ([]runs.OpenFinding, error) {
-	loaded, err := history.Load(ctx, r.Root())
+func (c console) openHere(ctx context.Context, r *repo.Repo, stored *runs.History) ([]runs.OpenFinding, error) {
+	backlog, err := recheck.Load(ctx, r, stored, "")
 	if err != nil {
 		return nil, err
 	}
-	if loaded.LedgerErr != nil {
-		return nil, loaded.LedgerErr
+	for _, damage := range backlog.Damaged {
+		c.say("passing over the run %s: %v", damage.Name, damage.Err)
 	}
-	open := loaded.OpenFindings(nil, func(result.Finding) bool { return false }) // Load has applied the dismissals
-	all, here := len(open), map[*runs.Run]bool{}
-	open = slices.DeleteFunc(open, func(f runs.OpenFinding) bool {
-		if _, known := here[f.Run]; !known {
-			here[f.Run] = fix.CheckedOut(ctx, r, f.Run.Result)
-		}
-		return !here[f.Run]
-	})
-	if all > len(open) {
-		c.say("passing over %s of other branches", report.Count(all-len(open), "open finding"))
+	if n := len(backlog.Elsewhere); n > 0 {
+		c.say("passing over %s of other branches", report.Count(n, "open finding"))
 	}
-	return open, ctx.Err()
+	return backlog.Here, nil
 }
 
 // settleForFixing reads the settings as the review did: a repository's come from the target, not from the branch.
@@ -155,8 +145,7 @@ func (c console) settleForFixing(ctx context.Context, p *prepared, findings []ru
 		return err
 	}
 	run := p.cfg.Run
-	p.opts = review.Options{
-		Prompts: checklist.DefaultPrompts().In(run.Language), Guidelines: run.Guidelines, Concurrency: run.Concurrency, MaxTurns: run.MaxTurns,
-	}
+	p.opts = review.Options{Guidelines: run.Guidelines, Concurrency: run.Concurrency, MaxTurns: run.MaxTurns}
+	p.opts.Prompts = checklist.DefaultPrompts().In(run.Language)
 	return nil
 }

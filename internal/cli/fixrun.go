@@ -70,7 +70,7 @@ func (c console) fixer(p *prepared, f *fixing) (*fix.Fixer, error) {
 		return nil, problem.New("no endpoint is set, and a fix needs a model", endpointHint)
 	}
 	fixer := &fix.Fixer{Options: p.opts, Prompts: checklist.DefaultFixPrompts(p.cfg.Run.Language), Report: c.sayOutcome}
-	fixer.Options.Trace = nil
+	fixer.Options.Trace = nil // that is the review's
 	switch {
 	case f.planOnly:
 		fixer.Planning = fix.PlanOnly

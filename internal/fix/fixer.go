@@ -83,6 +83,9 @@ func (f *Fixer) trace(trace review.Trace) {
 	}
 }
 
+// maxLanes bounds memory: each lane at work has its own index of the repository.
+const maxLanes = 4
+
 // A lane is the jobs of one file. They run in order, each on top of the fixes before it.
 type lane struct {
 	jobs     []Job
@@ -97,7 +100,7 @@ type lane struct {
 // An error is provider.ErrFatal, or a failure to read the repository.
 func (f *Fixer) Fix(ctx context.Context, target *repo.Snapshot, jobs []Job) (*Patch, []Outcome, error) {
 	group, ctx := errgroup.WithContext(ctx)
-	lanes, slots := lanesOf(jobs), make(chan struct{}, max(1, f.Options.Concurrency))
+	lanes, slots := lanesOf(jobs), make(chan struct{}, min(max(1, f.Options.Concurrency), maxLanes))
 	whole := emptyPatch(target)
 	var outcomes []Outcome
 	group.Go(func() error {

@@ -15,7 +15,7 @@ type Patch struct {
 	files         map[string]version
 }
 
-// A version pair is one file before and after a patch.
+// A version is one file before and after a patch.
 type version struct {
 	before []byte // nil for a new file
 	after  []byte
