@@ -14,7 +14,8 @@ import (
 
 // Bounds of one search result.
 const (
-	maxHits            = 20
+	maxHits            = 20 // that the conversation does not hold yet
+	maxSought          = 200
 	maxHitBytes        = 160
 	maxDefinitions     = 4
 	maxDefinitionLines = 60
@@ -30,7 +31,7 @@ func (r reader) grep(ctx context.Context, a struct{ Pattern, Glob string }, _ in
 		// Most broken patterns are plain code, such as "Load(".
 		pattern, note = regexp.MustCompile(regexp.QuoteMeta(a.Pattern)), "(That is no valid RE2, so it was searched as plain text.)\n"
 	}
-	hits, total, err := r.change.Head.Grep(ctx, pattern, a.Glob, maxHits)
+	hits, total, err := r.change.Head.Grep(ctx, pattern, a.Glob, maxSought)
 	return note + r.renderHits(hits, total), err
 }
 
@@ -55,7 +56,7 @@ func (r reader) findSymbol(ctx context.Context, a struct{ Name string }, room in
 	if len(definitions) == 0 {
 		b.WriteString("No definition was found in the repository.\n")
 	}
-	hits, total, err := r.change.Head.Uses(ctx, name, maxHits)
+	hits, total, err := r.change.Head.Uses(ctx, name, maxSought)
 	return b.String() + "Uses:\n" + r.renderHits(hits, total), err
 }
 
@@ -65,18 +66,24 @@ func (r reader) renderHits(hits []code.Hit, total int) string {
 		return "No matches."
 	}
 	var b strings.Builder
+	listed, fresh := 0, 0
 	for i, hit := range hits {
-		if i == 0 || hit.Path != hits[i-1].Path {
+		if fresh == maxHits || listed == 2*maxHits {
+			break
+		}
+		if listed++; i == 0 || hit.Path != hits[i-1].Path {
 			fmt.Fprintf(&b, "## %s\n", view.Name(hit.Path))
 		}
 		line := text.Clip(strings.TrimSpace(hit.Text), maxHitBytes)
 		if r.seen.Has(hit.Path, hit.Line) {
-			line = "(shown above)"
+			line = "(above)"
+		} else {
+			fresh++
 		}
 		fmt.Fprintf(&b, "%d  %s\n", hit.Line, line)
 	}
-	if total > len(hits) {
-		fmt.Fprintf(&b, "(%d more matches; narrow the pattern or the glob.)\n", total-len(hits))
+	if total > listed {
+		fmt.Fprintf(&b, "(%d more matches; narrow the pattern or the glob.)\n", total-listed)
 	}
 	return b.String()
 }

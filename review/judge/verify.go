@@ -33,7 +33,7 @@ var (
 func Together(claims []*Claim) [][]*Claim {
 	var groups [][]*Claim
 	for _, claim := range claims {
-		at := slices.IndexFunc(groups, func(group []*Claim) bool { return len(group) < maxTogether && group[0].Near(claim, 0) })
+		at := slices.IndexFunc(groups, func(group []*Claim) bool { return len(group) < maxTogether && group[0].Near(claim, 2) })
 		if at < 0 {
 			groups, at = append(groups, nil), len(groups)
 		}
