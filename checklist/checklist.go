@@ -3,13 +3,8 @@ package checklist
 
 import (
 	"embed"
-	"fmt"
 	"io/fs"
 	"os"
-	"slices"
-	"strings"
-
-	"reviewer/internal/problem"
 )
 
 //go:embed sets prompts
@@ -29,39 +24,52 @@ var setOf = map[Depth]string{Quick: "single", Standard: "grouped", Thorough: "fu
 
 // A Choice says which items a review runs.
 type Choice struct {
-	Depth Depth
-	From  string   // a folder of items, or a built-in set's name, in place of the depth's set
-	Only  []string // item ids; without From, those of any built-in set
+	Depth  Depth
+	From   string   // a folder of items, or a built-in set's name, in place of the depth's set
+	Only   []string // item ids; without From, those of the whole library
+	Custom []Item   // a team's own, which join the library
 }
 
-// Select returns the chosen items. The first one also reads the files that no other applies to.
+// Select returns the chosen items. The first that is not Scoped also reads the files that no other applies to.
+// An item that is asked for by name is always due.
 func Select(c Choice) ([]Item, error) {
-	items, err := c.set()
-	if err != nil || len(c.Only) == 0 {
-		return items, err
+	library, err := c.Library()
+	switch {
+	case err != nil:
+		return nil, err
+	case len(c.Only) == 0 && c.From != "":
+		return library, nil
+	case len(c.Only) == 0:
+		return library.At(c.Depth), nil
 	}
-	if c.From == "" {
-		for _, depth := range []Depth{Thorough, Standard, Quick} {
-			more, err := builtInSet(setOf[depth])
-			if err != nil {
-				return nil, err
-			}
-			items = append(items, more...)
+	return pick(library, c.Only)
+}
+
+func pick(library Library, ids []string) ([]Item, error) {
+	var picked Library
+	for _, id := range ids {
+		item, err := library.Item(id)
+		if err != nil {
+			return nil, err
+		}
+		if item.When = nil; picked.index(id) < 0 {
+			picked = append(picked, item)
 		}
 	}
-	return pick(items, c.Only)
+	return picked, nil
 }
 
-func (c Choice) set() ([]Item, error) {
+// Library returns all that c can choose from.
+func (c Choice) Library() (Library, error) {
 	if c.From == "" {
-		return builtInSet(setOf[c.Depth])
+		return NewLibrary(c.Custom...)
 	}
 	if _, err := os.Stat(c.From); err != nil {
 		if items, err := builtInSet(c.From); err == nil {
 			return items, nil
 		}
 	}
-	return load(os.DirFS(c.From), c.From)
+	return load(os.DirFS(c.From), c.From, ParseCustom)
 }
 
 func builtInSet(name string) ([]Item, error) {
@@ -69,23 +77,7 @@ func builtInSet(name string) ([]Item, error) {
 	if err != nil {
 		return nil, err
 	}
-	return load(set, name)
-}
-
-func pick(items []Item, ids []string) ([]Item, error) {
-	var picked []Item
-	for _, id := range ids {
-		named := func(item Item) bool { return strings.EqualFold(item.ID, strings.TrimSpace(id)) }
-		at := slices.IndexFunc(items, named)
-		if at < 0 {
-			known := slices.Compact(slices.Sorted(slices.Values(IDs(items))))
-			return nil, problem.New(fmt.Sprintf("no checklist item is named %q", id), "choose from "+strings.Join(known, ", "))
-		}
-		if !slices.ContainsFunc(picked, named) {
-			picked = append(picked, items[at])
-		}
-	}
-	return picked, nil
+	return load(set, name, parseAll)
 }
 
 // IDs returns the ids of items, in order.

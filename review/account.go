@@ -40,8 +40,9 @@ type file struct {
 	result.File
 	diff    *code.Diff // nil if it is not text, or is skipped by a rule that holds for the built-in checks too
 	kind    kind
-	objects string // the ids of both sides
-	units   []unit // only if a model is to read it
+	objects string   // the ids of both sides
+	readers []string // the ids of the items that are to read it
+	units   []unit   // only if a model is to read it
 
 	passes, missed int // readings by one item of one piece: finished, and not
 }
@@ -68,7 +69,7 @@ func newAccount(ctx context.Context, change *repo.Change, opts Options) (*accoun
 		}
 		a.files[i] = f
 		g.Go(func() error {
-			if reason := skippedByName(changed, change.Rules, opts.Exclude); reason != "" {
+			if reason := skippedByName(changed, change.Rules, opts); reason != "" {
 				f.Status, f.Reason = result.Skipped, reason
 			} else if ctx.Err() == nil {
 				d, err := code.NewDiff(base, head, changed)
@@ -87,7 +88,7 @@ func newAccount(ctx context.Context, change *repo.Change, opts Options) (*accoun
 	for _, f := range a.waiting() {
 		g.Go(func() error {
 			whole, err := a.view.Listing(f.Path)
-			f.units = unitsOf(whole, f.diff, fmt.Sprint(f.kind))
+			f.units = unitsOf(whole, f.diff, f.salt(opts))
 			return err
 		})
 	}
@@ -132,16 +133,19 @@ func bytesOf(f *code.File, start, end int) (n int) {
 }
 
 func kindOf(d *code.Diff) kind {
-	name := strings.ToLower(path.Base(d.Path))
-	buildFile := name == "cmakelists.txt" || strings.Contains(name, "requirements")
 	switch {
 	case code.IsTest(d.Path) && (!d.Old.Exists() || code.IsTest(d.Old.Path)):
 		return tests
-	case hasExtension(name, ".md", ".mdx", ".rst", ".adoc", ".txt", ".pdf", ".po") && !buildFile,
-		d.After != nil && saysGenerated(d.After), d.After == nil && !code.IsSource(d.Path):
+	case isDocument(d.Path), d.After != nil && saysGenerated(d.After), d.After == nil && !code.IsSource(d.Path):
 		return onePass
 	}
 	return product
+}
+
+func isDocument(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	buildFile := name == "cmakelists.txt" || strings.Contains(name, "requirements")
+	return hasExtension(name, ".md", ".mdx", ".rst", ".adoc", ".txt", ".pdf", ".po") && !buildFile
 }
 
 func whyNoLineChanged(f repo.FileChange) string {

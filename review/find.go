@@ -48,21 +48,27 @@ type finder struct {
 
 // find has every item read a shard, and returns their claims in the order of the items.
 func (r *run) find(ctx context.Context, s *shard, rank int) []*judge.Claim {
-	items, shardCached := s.items(r.Items), newGate()
-	prefilled := shardCached.open
+	items, cachedAt := s.items(r.Items), map[*provider.Model]gate{}
 	read, err := r.prepare(ctx, s, r.roomForCode(ctx))
-	if rank == 0 {
-		prefilled = func() { shardCached.open(); r.briefingCached.open() }
-	} else if r.briefing.bytes() > len(read.text)/worthWaiting {
+	if rank > 0 && r.briefing.bytes() > len(read.text)/worthWaiting {
 		<-r.briefingCached.opened
 	}
 	claims := make([][]*judge.Claim, len(items))
 	var g errgroup.Group
 	for i, item := range items {
+		shardCached, follows := cachedAt[r.modelOf(item)]
+		if !follows {
+			shardCached = newGate()
+			cachedAt[r.modelOf(item)] = shardCached
+		}
+		prefilled := shardCached.open
+		if rank == 0 {
+			prefilled = func() { shardCached.open(); r.briefingCached.open() }
+		}
 		g.Go(func() error {
 			defer r.meter.finish(result.Find)
 			defer prefilled()
-			if i > 0 {
+			if follows {
 				<-shardCached.opened
 			}
 			if err != nil {
@@ -77,23 +83,26 @@ func (r *run) find(ctx context.Context, s *shard, rank int) []*judge.Claim {
 	return slices.Concat(claims...)
 }
 
-func (r *run) roomForCode(ctx context.Context) int { return r.briefing.roomForCode(r.Finder.Room(ctx)) }
+func (r *run) roomForCode(ctx context.Context) int { return r.briefing.roomForCode(r.room(ctx)) }
 
 // read runs one finder. If the shard overflows the model's window, it is read in smaller parts.
 func (r *run) read(ctx context.Context, read reading, f finder) []*judge.Claim {
 	in := &inbox{change: r.account.view, shard: read.shard, item: f.item.ID}
-	err := provider.ErrOverflow
+	model, err := r.modelOf(f.item), provider.ErrOverflow
 	// The window may have turned out smaller since the shard was planned.
-	if r.briefing.bytes()+len(read.text) <= r.Finder.Room(ctx) {
+	if r.briefing.bytes()+len(read.text) <= model.Room(ctx) {
 		task := r.briefing.task(read, f.item)
 		task.Priority, task.OnPrefilled = f.rank, f.prefilled
 		err = agent.Run(ctx, agent.Job{
-			Model: r.Finder, Task: task, MaxTurns: r.MaxTurns,
-			Tools: agent.ReadOnly(r.account.view, read.seen.Clone()), Submit: submitTool(), Accept: in.accept,
+			Model: model, Task: task, MaxTurns: r.MaxTurns,
+			Tools: append(agent.ReadOnly(r.account.view, read.seen.Clone()), r.Outside...), Submit: submitTool(), Accept: in.accept,
 			Observe: func(talk *provider.Conversation) {
 				r.meter.record(result.Find, f.item.ID, fmt.Sprintf("shard %d %s", f.rank+1, f.item.ID), talk)
 			},
 		})
+	}
+	if r.Models[f.item.ID] != nil {
+		err = contained(err)
 	}
 	switch {
 	case in.submitted:
@@ -103,7 +112,7 @@ func (r *run) read(ctx context.Context, read reading, f finder) []*judge.Claim {
 		if claims, ok := r.readInParts(ctx, read, f); ok {
 			return claims
 		}
-		err = r.tooSmallWindow(ctx, err)
+		err = tooSmallWindow(ctx, model, err)
 	}
 	r.recordReading(ctx, read.shard, f.item, err)
 	return slices.Concat(in.claims, in.returned)
@@ -125,9 +134,9 @@ func (r *run) readInParts(ctx context.Context, read reading, f finder) (claims [
 	return claims, true
 }
 
-func (r *run) tooSmallWindow(ctx context.Context, err error) error {
+func tooSmallWindow(ctx context.Context, model *provider.Model, err error) error {
 	const hint = "give the model a window of 16K tokens or more (in Ollama, with OLLAMA_CONTEXT_LENGTH), or exclude a file with very long lines"
-	return problem.Wrap(fmt.Errorf("a window of %d tokens is too small: %w", r.Finder.Window(ctx), err), hint)
+	return problem.Wrap(fmt.Errorf("a window of %d tokens is too small: %w", model.Window(ctx), err), hint)
 }
 
 // recordReading enters into the account that an item read a shard, or why it did not.
@@ -135,10 +144,13 @@ func (r *run) recordReading(ctx context.Context, s *shard, item checklist.Item, 
 	err = r.noteFailure(ctx, err)
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.outcomes.record(item.ID, err)
 	for _, p := range s.pieces {
-		if err == nil {
+		switch {
+		case item.Scoped() && !slices.Contains(p.file.readers, item.ID):
+		case err == nil:
 			p.file.passes++
-		} else {
+		default:
 			p.file.miss(p.Rows, item.ID+": "+err.Error())
 		}
 	}

@@ -33,7 +33,7 @@ type shard struct {
 	pieces []piece
 	size   size
 	full   int  // the changed lines that it could have
-	joint  bool // one agent works on all its items
+	joint  bool // one agent works on all the items that can share one
 }
 
 func (s *shard) add(pieces ...piece) {
@@ -45,15 +45,20 @@ func (s *shard) add(pieces ...piece) {
 // items returns the checklist items that read the shard. Every shard gets at least one.
 func (s *shard) items(all []checklist.Item) []checklist.Item {
 	items := slices.DeleteFunc(slices.Clone(all), func(item checklist.Item) bool {
-		return s.kind == onePass || s.kind == tests && !item.Tests
+		return !slices.ContainsFunc(s.pieces, func(p piece) bool { return slices.Contains(p.file.readers, item.ID) })
 	})
-	if len(items) == 0 {
-		return all[:1]
-	}
 	if s.joint {
-		return []checklist.Item{checklist.Join(items)}
+		return checklist.Join(items)
 	}
 	return items
+}
+
+func (s *shard) paths() []string {
+	var paths []string
+	for _, p := range s.pieces {
+		paths = append(paths, p.file.names()...)
+	}
+	return paths
 }
 
 // relatedBytes is the shard's allowance for evidence, given the room for code. Even a one-line change gets half

@@ -68,8 +68,11 @@ func Preview(ctx context.Context, change *repo.Change, opts Options, room int) (
 		Base: change.Base.Commit(), Head: change.Head.Commit(), BaseName: change.BaseName, HeadName: change.HeadName,
 		Notes: slices.Clone(change.Notes), Shards: []ShardPlan{},
 	}
+	opts.Items = dueItems(opts.Items, &p.Notes, func(item checklist.Item) decision { return a.decide(*item.When, change.Messages) })
+	a.assign(opts.Items)
 	a.recall(opts, &p.Notes)
-	b, productLines := newBriefing(change, a, opts), 0
+	b, productLines := newBriefing(change, a, opts, room), 0
+	p.Notes = append(p.Notes, b.rules.notes(a.names())...)
 	room = b.roomForCode(room)
 	for _, s := range plan(a, opts, room) {
 		shard := ShardPlan{

@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -28,13 +29,15 @@ const (
 // tools, system text, overview, shard, task. That order is what lets an endpoint cache it.
 type briefing struct {
 	system, overview string
-	taskBytes        int // of the longest task
+	rules            rulebook
+	extraBytes       int // of the longest task, a shard's rules and outside tools
 }
 
-func newBriefing(change *repo.Change, a *account, opts Options) briefing {
-	b := briefing{system: opts.Prompts.Find}
-	if guidelines := strings.TrimSpace(opts.Guidelines); guidelines != "" {
-		b.system += "\n\n# This team's guidelines\nA breach of one of these is a finding too. Name the guideline in its rationale.\n" + guidelines
+// newBriefing returns the briefing for models that take prompts of room bytes.
+func newBriefing(change *repo.Change, a *account, opts Options, room int) briefing {
+	b := briefing{system: opts.Prompts.Find, rules: newRulebook(opts, room)}
+	if general := b.rules.general; general != "" {
+		b.system += "\n\n# This team's guidelines\n" + citeRule + general
 	}
 	var paths []string
 	for _, f := range a.files {
@@ -42,12 +45,19 @@ func newBriefing(change *repo.Change, a *account, opts Options) briefing {
 			paths = append(paths, f.Path)
 		}
 	}
-	b.overview = "<change>\n" + intent(change.Messages) + "Changed files:\n" + view.Paths(paths, maxListedFiles) + "</change>\n"
+	b.overview = "<change>\n" + intent(change.Messages) + b.rules.context + "Changed files:\n" + view.Paths(paths, maxListedFiles) + "</change>\n"
 	for _, item := range opts.Items {
-		b.taskBytes = max(b.taskBytes, len(task(item)))
+		b.extraBytes = max(b.extraBytes, len(task(item)))
+	}
+	b.extraBytes += len(b.rules.forShard(a.names()))
+	for _, tool := range opts.Outside {
+		b.extraBytes += len(tool.Name) + len(tool.Description) + len(tool.RawParameters)
 	}
 	return b
 }
+
+// forJudging returns the briefing of a run in which no finder reads.
+func forJudging(opts Options) briefing { return briefing{rules: newRulebook(opts, math.MaxInt)} }
 
 // intent renders commit messages: whole if they are few, else by their subjects.
 func intent(messages []string) string {
@@ -67,10 +77,14 @@ func intent(messages []string) string {
 }
 
 func task(item checklist.Item) string {
-	return "\n# Your task: " + item.Title + "\n" + item.Text + "\n\nReview the changes in <code>. Finish by calling submit_findings."
+	scope := ""
+	if len(item.Paths) > 0 {
+		scope = "\nThis task is only about files that match: " + strings.Join(item.Paths, ", ")
+	}
+	return "\n# Your task: " + item.Title + "\n" + item.Text + scope + "\n\nReview the changes in <code>. Finish by calling submit_findings."
 }
 
-func (b briefing) bytes() int { return toolBytes + len(b.system) + len(b.overview) + b.taskBytes }
+func (b briefing) bytes() int { return toolBytes + len(b.system) + len(b.overview) + b.extraBytes }
 
 // roomForCode returns how many bytes of a window may be code. The rest is left to look-ups.
 func (b briefing) roomForCode(window int) int { return (window - b.bytes()) * 2 / 3 }
@@ -98,5 +112,5 @@ func (r *run) prepare(ctx context.Context, s *shard, room int) (reading, error) 
 }
 
 func (b briefing) task(r reading, item checklist.Item) provider.Task {
-	return provider.Task{System: b.system, Shared: []string{b.overview, r.text}, Text: task(item)}
+	return provider.Task{System: b.system, Shared: []string{b.overview, r.text + b.rules.forShard(r.paths())}, Text: task(item)}
 }

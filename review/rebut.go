@@ -39,7 +39,7 @@ func Rebut(ctx context.Context, change *repo.Change, ownBase bool, f result.Find
 		return nil, problem.Wrap(unreadable(claim), "if the finding is wrong, decline it with reviewer dismiss")
 	}
 	r.meter.expect(result.Verify, 1)
-	err = r.judge().Rebut(asking, claim, redact.Mask(objection))
+	err = r.judge([]*judge.Claim{claim}).Rebut(asking, claim, redact.Mask(objection))
 	r.meter.finish(result.Verify)
 	if err != nil {
 		return nil, fmt.Errorf("the judge gave no answer: %w", r.noteFailure(asking, err))

@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"reviewer/review/code"
@@ -20,7 +21,10 @@ func (r *run) checkAgain(ctx context.Context, change *repo.Change, stored []Stor
 	}
 	groups := map[origin][]*judge.Claim{}
 	for i, s := range stored {
-		if from := (origin{s.Run, cmp.Or(s.Own, change)}); s.Mechanical {
+		switch from := (origin{s.Run, cmp.Or(s.Own, change)}); {
+		case s.Category == gateCategory:
+			r.fail(ctx, "findings were left unverified", errors.New("only a new review runs a gate again"))
+		case s.Mechanical:
 			groups[from] = append(groups[from], claims[i])
 		}
 	}

@@ -27,8 +27,9 @@ type run struct {
 	meter          *meter
 	stop           context.CancelCauseFunc
 
-	mu       sync.Mutex // guards problems, and the account's counts
+	mu       sync.Mutex // guards problems, outcomes and the account's counts
 	problems []string
+	outcomes outcomes
 }
 
 // Identify returns the ChangeID that a review would have. It asks no model, though opts must have one.
@@ -44,28 +45,43 @@ func Identify(ctx context.Context, change *repo.Change, opts Options) (string, e
 // result has what was found until then and says what was not read. It is nil only if the review could not start.
 func Run(ctx context.Context, change *repo.Change, opts Options) (*result.Result, error) {
 	started := time.Now()
+	stoppedByGate := (&result.Result{Gates: opts.Gates}).StoppedByGate()
+	if stoppedByGate {
+		opts.Finder, opts.Judge = nil, nil
+	}
 	a, err := newAccount(ctx, change, opts)
 	if err != nil {
 		return nil, err
 	}
 	asking, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	r := &run{Options: opts, account: a, briefing: newBriefing(change, a, opts), briefingCached: newGate(), meter: newMeter(opts), stop: stop}
+	r := &run{
+		Options: opts, account: a, outcomes: outcomes{}, briefing: forJudging(opts),
+		briefingCached: newGate(), meter: newMeter(opts), stop: stop,
+	}
 	res := &result.Result{
 		Version: result.Version, Base: change.Base.Commit(), Head: change.Head.Commit(), BaseName: change.BaseName, HeadName: change.HeadName,
 		Branch: change.Branch, Depth: string(opts.Depth), StartedAt: started.UTC().Truncate(time.Second), Notes: slices.Clone(change.Notes),
+		Gates: opts.Gates,
 	}
 
-	if opts.Finder != nil {
-		res.Setup = opts.Setup()
-		res.ChangeID = a.changeID(res.Setup)
+	switch {
+	case stoppedByGate:
+		res.Status = result.ChecksOnly
+	case opts.Finder != nil:
+		res.ChangeID = a.changeID(opts.Setup())
+		r.keepDue(asking, change, res)
+		res.Setup = r.Setup()
+		a.assign(r.Items)
 	}
 
-	past := a.recall(opts, &res.Notes)
+	past := a.recall(r.Options, &res.Notes)
 	if past != nil {
 		res.Since = past.StartedAt
 	}
-	checked := sync.OnceValue(func() []*judge.Claim { return past.compare(r.precheck(ctx, change)) })
+	checked := sync.OnceValue(func() []*judge.Claim {
+		return past.compare(append(r.precheck(ctx, change), a.gateClaims(opts.Gates)...), opts.Gates)
+	})
 	claims := past.carry()
 	var shards []*shard
 	switch waiting := a.waiting(); {
@@ -74,8 +90,10 @@ func Run(ctx context.Context, change *repo.Change, opts Options) (*result.Result
 			f.Status, f.Reason, res.Status = result.Skipped, "no model was asked", result.ChecksOnly
 		}
 	case len(waiting) > 0:
+		r.briefing = newBriefing(change, a, r.Options, r.room(asking))
+		res.Notes = append(res.Notes, r.briefing.rules.notes(a.names())...)
 		go func() { <-r.briefingCached.opened; checked() }() // beside the models, once the first request is out
-		shards = plan(a, opts, r.roomForCode(asking))
+		shards = plan(a, r.Options, r.roomForCode(asking))
 	}
 	claims = append(r.findAndVerify(asking, shards, claims), checked()...)
 	if opts.Judge == nil {
@@ -87,6 +105,9 @@ func Run(ctx context.Context, change *repo.Change, opts Options) (*result.Result
 
 	slices.Sort(r.problems)
 	res.Files, res.Problems, res.Usage = a.settled(), r.problems, r.meter.ledger()
+	if opts.Finder != nil && len(opts.Items) > 0 && opts.Items[0].MemberOf != "" {
+		res.Panel, res.Members = opts.Panel, r.members(opts.Items)
+	}
 	res.Status, res.Seconds = status(res), time.Since(started).Seconds()
 	if cause := context.Cause(asking); errors.Is(cause, provider.ErrFatal) {
 		return res, cause

@@ -25,6 +25,14 @@ func (o Options) Setup() result.Setup {
 	if o.Judge != nil {
 		setup.Judge = o.Judge.Name()
 	}
+	for _, item := range o.Items {
+		if model := o.Models[item.ID]; model != nil {
+			setup.Checklist = digestOf(setup.Checklist, item.ID, model.Name())
+		}
+	}
+	if len(o.Rules) > 0 || len(o.Include) > 0 || o.Context != "" || o.OutsideID != "" {
+		setup.Rules = digestOf(setup.Rules, fmt.Sprintf("%q %q", o.Rules, o.Include), o.Context, o.OutsideID)
+	}
 	return setup
 }
 
@@ -163,8 +171,11 @@ func carried(a *account, f result.Finding) *judge.Claim {
 }
 
 // compare marks the built-in checks' claims that the earlier run had too, and adds those that are gone as resolved.
-func (m *memory) compare(checked []*judge.Claim) []*judge.Claim {
+func (m *memory) compare(checked []*judge.Claim, gates []result.Gate) []*judge.Claim {
 	key := func(f result.Finding) string {
+		if f.Category == gateCategory {
+			return f.Fingerprint
+		}
 		return fmt.Sprint(f.RaisedBy[:min(1, len(f.RaisedBy))], f.File, f.Quote)
 	}
 	unmatched := map[string][]*judge.Claim{}
@@ -174,6 +185,9 @@ func (m *memory) compare(checked []*judge.Claim) []*judge.Claim {
 	for _, f := range m.open(true) {
 		if same := unmatched[key(f)]; len(same) > 0 {
 			same[0].State, same[0].Fingerprint, unmatched[key(f)] = result.Open, f.Fingerprint, same[1:]
+			continue
+		}
+		if isOfUntriedGate(f, gates) {
 			continue
 		}
 		gone := &judge.Claim{Finding: f}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"reviewer/internal/redact"
+	"reviewer/internal/text"
 	"reviewer/review/code"
 	"reviewer/review/repo"
 )
@@ -59,7 +60,7 @@ func (r nameRule) matches(file string, rules *repo.Snapshot) bool {
 
 // skippedByName returns the rule that skips a file unread, or "". A rule must hold for both names of a renamed file,
 // so that moving a file does not hide what was done to it.
-func skippedByName(f repo.FileChange, rules *repo.Snapshot, exclude []string) string {
+func skippedByName(f repo.FileChange, rules *repo.Snapshot, opts Options) string {
 	both := func(holds func(string) bool) bool { return holds(f.Path) && (!f.Old.Exists() || holds(f.Old.Path)) }
 	if f.New.Mode == repo.Submodule || f.Old.Mode == repo.Submodule && !f.New.Exists() {
 		return "submodule: " + cmp.Or(f.Old.ID, "none") + " to " + cmp.Or(f.New.ID, "none")
@@ -70,10 +71,14 @@ func skippedByName(f repo.FileChange, rules *repo.Snapshot, exclude []string) st
 	if both(rules.Encrypted) {
 		return "withheld: git stores it encrypted"
 	}
-	for _, glob := range exclude {
+	for _, glob := range opts.Exclude {
 		if both(func(file string) bool { return code.MatchGlob(glob, file) }) {
 			return "excluded by " + glob
 		}
+	}
+	if len(opts.Include) > 0 && both(func(file string) bool { return !matchesAny(opts.Include, file) }) {
+		const maxListedBytes = 200
+		return "not among the paths that include or path_filters allow: " + text.Clip(strings.Join(opts.Include, ", "), maxListedBytes)
 	}
 	for _, rule := range nameRules {
 		if both(func(file string) bool { return rule.matches(file, rules) }) {

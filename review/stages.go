@@ -49,7 +49,7 @@ func (r *run) verify(ctx context.Context, claims []*judge.Claim, priority int, w
 	for _, group := range groups {
 		wait.Go(func() {
 			defer r.meter.finish(result.Verify)
-			r.fail(ctx, "claims were left unverified", r.judge().Verify(ctx, group, priority))
+			r.fail(ctx, "claims were left unverified", r.judge(group).Verify(ctx, group, priority))
 		})
 	}
 }
@@ -78,14 +78,15 @@ func (r *run) rule(ctx context.Context, claims []*judge.Claim) (summary string) 
 	if len(due) == 0 || r.Judge == nil {
 		return ""
 	}
-	summary, err := r.judge().Rule(ctx, due, settled, func(hearings int) { r.meter.expect(result.Rule, hearings) })
+	summary, err := r.judge(due).Rule(ctx, due, settled, func(hearings int) { r.meter.expect(result.Rule, hearings) })
 	r.fail(ctx, "findings were left unranked, with their finders' severities", err)
 	return summary
 }
 
-func (r *run) judge() *judge.Judge {
+// judge returns a judge that knows the rules that claims may rest on.
+func (r *run) judge(claims []*judge.Claim) *judge.Judge {
 	return &judge.Judge{
-		Model: r.Judge, Prompts: r.Prompts, Change: r.account.view, LookUps: r.Depth != checklist.Quick, MaxTurns: r.MaxTurns,
+		Model: r.Judge, Prompts: r.promptsFor(claims), Change: r.account.view, LookUps: r.Depth != checklist.Quick, MaxTurns: r.MaxTurns,
 		Observe: func(stage result.Stage, name string, talk *provider.Conversation) {
 			r.meter.record(stage, "", name, talk)
 			if stage == result.Rule {

@@ -12,6 +12,7 @@ import (
 	"reviewer/internal/problem"
 	"reviewer/provider"
 	"reviewer/report"
+	"reviewer/review/repo"
 )
 
 // A diagnosis is the checks of one model at one endpoint.
@@ -21,16 +22,27 @@ type diagnosis struct {
 	Checks   []provider.Check `json:"checks"`
 }
 
-// checkProvider diagnoses every model that a review might use: the reviewer's, the judge's and their backups.
+func (d diagnosis) failed() bool {
+	return slices.ContainsFunc(d.Checks, func(check provider.Check) bool { return check.Status == "fail" })
+}
+
+// checkProvider diagnoses every model that a review might use: each item's, the judge's and their backups.
 func (c console) checkProvider(ctx context.Context, f *reviewFlags) error {
-	cfg, err := c.configHere(ctx, f)
+	var cfg *config.Config
+	var lineup *config.Lineup
+	err := c.withRulesHere(ctx, f, func(rules *repo.Snapshot, root string) (err error) {
+		if cfg, err = c.loadConfig(f, rules); err == nil {
+			lineup, _, err = c.lineup(f, cfg, sourceOf(rules), root)
+		}
+		return err
+	})
 	if err != nil {
 		return err
 	}
 	if !cfg.HasEndpoint() {
 		return problem.New("no endpoint is set", endpointHint)
 	}
-	routes, err := allRoutes(cfg)
+	routes, err := allRoutes(cfg, lineup)
 	if err != nil {
 		return err
 	}
@@ -43,7 +55,7 @@ func (c console) checkProvider(ctx context.Context, f *reviewFlags) error {
 	for _, route := range routes {
 		d := diagnosis{route.Endpoint.Name, cmp.Or(route.Model, route.Endpoint.Model), provider.Diagnose(ctx, route)}
 		outcome.Endpoints = append(outcome.Endpoints, d)
-		outcome.OK = outcome.OK && !slices.ContainsFunc(d.Checks, func(check provider.Check) bool { return check.Status == "fail" })
+		outcome.OK = outcome.OK && !d.failed()
 		if !f.json {
 			c.printDiagnosis(d)
 		}
@@ -57,9 +69,12 @@ func (c console) checkProvider(ctx context.Context, f *reviewFlags) error {
 	return err
 }
 
-func allRoutes(cfg *config.Config) ([]provider.Route, error) {
+func allRoutes(cfg *config.Config, lineup *config.Lineup) ([]provider.Route, error) {
+	if lineup.Refusal != nil {
+		return nil, lineup.Refusal
+	}
 	var all []provider.Route
-	for _, role := range []config.Role{cfg.Reviewer, cfg.Judge} {
+	for _, role := range lineup.Roles() {
 		routes, err := cfg.Routes(role)
 		if err != nil {
 			return nil, err

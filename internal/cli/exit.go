@@ -30,6 +30,9 @@ func (c console) conclude(ctx context.Context, res *result.Result, failOn string
 	switch {
 	case errors.Is(context.Cause(ctx), errInterrupted) && res.Status == result.Incomplete:
 		return exitInterrupted
+	case res.StoppedByGate():
+		c.say("failing on a gate, so no model was asked")
+		return exitFindings
 	case len(gating) > 0:
 		c.say("failing on %s at or above %s", report.Count(len(gating), "finding"), failOn)
 		for _, aside := range res.SetAside {

@@ -24,7 +24,8 @@ type reviewFlags struct {
 	delivery
 	trigger                           trigger
 	dir, since, configFile, checklist string
-	only                              []string
+	panel                             string
+	only, context                     []string
 	selection                         repo.Selection
 	settings                          config.Settings
 
@@ -68,10 +69,15 @@ func (f *reviewFlags) definitions() []cli.Flag {
 		switchFlag(groupChange, "dirty", "all uncommitted work, untracked files included", &f.selection.Dirty),
 		switchFlag(groupChange, "fetch", "fetch the history that a shallow clone lacks", &f.selection.Fetch),
 		textFlag(groupChange, "since", "build on the run at `PATH`, or on this branch's last", &f.since),
+		&cli.StringSliceFlag{Category: groupChange, Name: "context", Usage: "read what the change is meant to do from `FILE`, such as a ticket", Action: func(_ *cli.Context, files []string) error {
+			f.context = files
+			return nil
+		}},
 
 		textFlag(groupDepth, "depth", "`DEPTH`: quick, standard (default) or thorough", &run.Depth),
 		listFlag(groupDepth, "only", "run only these checklist `ITEMS`, such as security", &f.only),
 		textFlag(groupDepth, "checklist", "take the checklist items from `DIR`", &f.checklist),
+		textFlag(groupDepth, "panel", "review with the panel called `NAME`, or with none", &f.panel),
 		switchFlag(groupDepth, "no-judge", "leave findings unverified", &f.noJudge),
 		switchFlag(groupDepth, "no-model", "run only the built-in checks", &f.noModel),
 		countFlag(groupDepth, "concurrency j", "send up to `N` requests at once", "16", &run.Concurrency),
@@ -82,6 +88,7 @@ func (f *reviewFlags) definitions() []cli.Flag {
 		textFlag(groupModel, "provider", "the endpoint or preset called `NAME`", &role.Provider),
 		textFlag(groupModel, "model", "the model called `NAME`", &role.Model),
 		textFlag(groupModel, "config", "take settings from `FILE` alone", &f.configFile),
+		switchFlag(groupModel, "allow-commands", "run the repository's gates and hooks", &run.AllowCommands),
 
 		textFlag(groupOutput, "output o", "write straight into `DIR` (or $REVIEWER_OUTPUT)", &f.output),
 		listFlag(groupOutput, "format", "write these `FORMATS` (default: md,sarif)", &run.Format),

@@ -18,9 +18,16 @@ const (
 	byHook trigger = "hook"
 )
 
-// perform runs a prepared and connected review, and saves it. It prints nothing. The run is nil if the review could
-// not start, and has no Dir if it could not be saved. An error may come with a run: it holds what was found until then.
+// perform runs a prepared and connected review with its gates, saves it, and fires its hooks. It prints only the
+// failure of a hook. The run is nil if the review could not start, and has no Dir if it could not be saved. An error may
+// come with a run: it holds what was found until then.
 func (c console) perform(ctx context.Context, p *prepared) (*runs.Run, error) {
+	run, err := p.reviewAndSave(ctx)
+	c.fireHooks(ctx, p, run, err)
+	return run, err
+}
+
+func (p *prepared) reviewAndSave(ctx context.Context) (*runs.Run, error) {
 	d := &p.flags.delivery
 	if err := d.choose(p.cfg.Run.Format); err != nil {
 		return nil, err
@@ -43,13 +50,14 @@ func (c console) perform(ctx context.Context, p *prepared) (*runs.Run, error) {
 			p.opts.Trace(trace)
 		}
 	}
-	res, runErr := review.Run(ctx, p.change, opts)
+	res, runErr := p.reviewWithCommands(ctx, opts)
 	if res == nil {
 		return nil, runErr
 	}
 	if res.Status == result.ChecksOnly && !p.flags.noModel && !p.cfg.HasEndpoint() {
 		res.Notes = append(res.Notes, "no endpoint is set, so no model read the code: "+endpointHint)
 	}
+	res.Notes = append(res.Notes, p.withheldHooks(res, runErr)...)
 	dir, err := d.save(folder, res, traces)
 	return &runs.Run{Dir: dir, Result: res}, cmp.Or(err, runErr)
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -23,6 +24,7 @@ type prepared struct {
 	repo    *repo.Repo
 	change  *repo.Change
 	cfg     *config.Config
+	lineup  *config.Lineup // nil where a command uses no checklist
 	opts    review.Options // without models until connect
 }
 
@@ -54,11 +56,11 @@ func (c console) read(ctx context.Context, p *prepared) (err error) {
 	}
 	run := p.cfg.Run
 	p.opts = review.Options{
-		Depth: checklist.Depth(run.Depth), Prompts: checklist.DefaultPrompts().In(run.Language),
-		Guidelines: run.Guidelines, Exclude: run.Exclude, Concurrency: run.Concurrency, MaxTurns: run.MaxTurns,
+		Depth: checklist.Depth(run.Depth), Guidelines: run.Guidelines, Exclude: run.Exclude, Include: run.Include,
+		Concurrency: run.Concurrency, MaxTurns: run.MaxTurns,
 		MinSeverity: result.Severity(run.MinSeverity), MaxFindings: run.MaxFindings,
 	}
-	if p.opts.Items, err = checklist.Select(checklist.Choice{Depth: p.opts.Depth, From: f.checklist, Only: f.only}); err != nil {
+	if err := c.readRules(p); err != nil {
 		return err
 	}
 	if p.opts.Dismissals, err = policy.Dismissals(p.change, p.workTreeOfSource(), run.AcceptBranchDismissals); err != nil {
@@ -91,20 +93,49 @@ func (p *prepared) pool() *provider.Pool {
 }
 
 // connect gives the review its models from pool, if it is to have any. It sends nothing.
-func (p *prepared) connect(pool *provider.Pool) (err error) {
+func (p *prepared) connect(pool *provider.Pool) error {
 	switch {
 	case p.flags.noModel:
 		return nil
 	case p.cfg.HasEndpoint():
-		if p.opts.Finder, err = modelFor(pool, p.cfg, p.cfg.Reviewer); err == nil && !p.flags.noJudge {
-			p.opts.Judge, err = modelFor(pool, p.cfg, p.cfg.Judge)
-		}
-		return err
+		return cmp.Or(p.readGuidelines(), p.connectModels(pool))
 	case result.Severity(p.cfg.Run.FailOn).Rank() >= 0:
 		return problem.New("--fail-on is set but no endpoint is, so the gate would pass code that nothing read",
 			endpointHint+"; to gate on the built-in checks alone, add --no-model")
 	}
 	return nil
+}
+
+func (p *prepared) connectModels(pool *provider.Pool) (err error) {
+	opts, lineup := &p.opts, cmp.Or(p.lineup, &config.Lineup{Judge: p.cfg.Judge})
+	if lineup.Refusal != nil {
+		return lineup.Refusal
+	}
+	opts.Models = map[string]*provider.Model{}
+	for _, item := range opts.Items {
+		if item.Role == (config.Role{}) {
+			continue
+		}
+		if opts.Models[item.ID], err = modelFor(pool, p.cfg, item.Role); err != nil {
+			return fmt.Errorf("%s: %w", item.ID, err)
+		}
+	}
+	if opts.Finder, err = modelFor(pool, p.cfg, p.cfg.Reviewer); err != nil {
+		if len(opts.Items) == 0 || len(opts.Models) < len(opts.Items) {
+			return err
+		}
+		opts.Finder = opts.Models[opts.Items[0].ID] // no item needs the reviewer's own
+	}
+	if lineup.Decider != (config.Role{}) {
+		if opts.Decider, err = modelFor(pool, p.cfg, lineup.Decider); err != nil {
+			return err
+		}
+	}
+	if p.flags.noJudge {
+		return nil
+	}
+	opts.Judge, err = modelFor(pool, p.cfg, lineup.Judge)
+	return err
 }
 
 func modelFor(pool *provider.Pool, cfg *config.Config, role config.Role) (*provider.Model, error) {

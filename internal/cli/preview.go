@@ -22,13 +22,24 @@ type estimate struct {
 // preview is --diff-only. It reads the endpoint's window and prices from the settings, and never asks it.
 func (c console) preview(ctx context.Context, p *prepared) error {
 	f, cfg := p.flags, p.cfg
+	if err := p.readGuidelines(); err != nil {
+		return err
+	}
 	if p.opts.Earlier != nil && cfg.HasEndpoint() { // reuse depends on the models' names
 		if err := p.connect(p.pool()); err != nil {
 			return err
 		}
 	}
-	finder, judge := firstRoute(cfg, cfg.Reviewer), firstRoute(cfg, cfg.Judge)
-	plan, err := review.Preview(ctx, p.change, p.opts, finder.Endpoint.Room())
+	finders, room := map[string]provider.Route{}, firstRoute(cfg, cfg.Reviewer).Endpoint.Room()
+	for i, item := range p.opts.Items {
+		if p.lineup.Refusal == nil {
+			finders[item.ID] = firstRoute(cfg, item.Role)
+		}
+		if own := finders[item.ID].Endpoint.Room(); i == 0 || own < room {
+			room = own
+		}
+	}
+	plan, err := review.Preview(ctx, p.change, p.opts, room)
 	if err != nil {
 		return err
 	}
@@ -36,9 +47,12 @@ func (c console) preview(ctx context.Context, p *prepared) error {
 		plan.Judge = review.Estimate{}
 	}
 	e := estimate{Plan: plan, Tokens: plan.Find.PromptTokens + plan.Find.OutputTokens + plan.Judge.PromptTokens + plan.Judge.OutputTokens}
-	findCost, findKnown := costOf(finder, plan.Find)
-	if judgeCost, judgeKnown := costOf(judge, plan.Judge); findKnown && (judgeKnown || f.noJudge) {
+	findCost, findKnown := costOfFinding(plan, finders, firstRoute(cfg, cfg.Reviewer))
+	if judgeCost, judgeKnown := costOf(firstRoute(cfg, p.lineup.Judge), plan.Judge); findKnown && (judgeKnown || f.noJudge) {
 		e.CostUSD = new(findCost + judgeCost)
+	}
+	for _, note := range plan.Notes[len(p.change.Notes):] {
+		c.say("%s", note)
 	}
 	if f.json {
 		return report.WriteJSON(c.stdout, e)
@@ -53,6 +67,25 @@ func firstRoute(cfg *config.Config, role config.Role) provider.Route {
 		return routes[0]
 	}
 	return provider.Route{}
+}
+
+// costOfFinding shares the finders' tokens among their models, by the prompts that each would read.
+func costOfFinding(plan *review.Plan, finders map[string]provider.Route, usual provider.Route) (usd float64, known bool) {
+	total := 0
+	for _, shard := range plan.Shards {
+		for _, id := range shard.Items {
+			route, listed := finders[id]
+			if !listed { // several items in one
+				route = usual
+			}
+			whole, priced := costOf(route, plan.Find)
+			if !priced {
+				return 0, false
+			}
+			usd, total = usd+whole*float64(shard.PromptTokens), total+shard.PromptTokens
+		}
+	}
+	return usd / float64(max(1, total)), true
 }
 
 func costOf(route provider.Route, e review.Estimate) (float64, bool) {

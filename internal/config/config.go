@@ -4,13 +4,14 @@ package config
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"reviewer/checklist"
 	"reviewer/internal/problem"
 	"reviewer/provider"
 )
@@ -21,14 +22,16 @@ const RepositoryFile = ".reviewer/config.toml"
 // Sources is what a configuration is made from, beside the user's files.
 type Sources struct {
 	Getenv     func(string) string
-	File       string   // --config: replaces the user's and the repository's file
-	Repository []byte   // the target branch's RepositoryFile; nil if none
-	Flags      Settings // zero values are unset
+	File       string         // --config: replaces the user's and the repository's file
+	Repository []byte         // the target branch's RepositoryFile; nil if none
+	CodeRabbit checklist.File // the first of CodeRabbitFiles there; its Data is nil if none
+	Flags      Settings       // zero values are unset
 }
 
 // A Config is the effective settings of a run, and the endpoints that it may use.
 type Config struct {
-	Settings // Judge holds what it inherits from Reviewer
+	Settings          // Judge holds what it inherits from Reviewer
+	Notes    []string // what was ignored
 
 	getenv       func(string) string
 	read         []string                     // the files that were read
@@ -36,16 +39,18 @@ type Config struct {
 	endpoints    map[string]provider.Endpoint // its tables by lower-case name, not yet expanded
 	picked       string                       // --provider
 	wantsModel   bool                         // the user, as opposed to a repository, named a model or an endpoint
-	refusal      error                        // the repository chose an endpoint that it may not
+	named        bool                         // --config
+	layers       []layer                      // weakest first
+	refusals     map[string]error             // by table: the repository chose an endpoint that it may not
 }
 
-// Load merges, from weakest to strongest: defaults, the user's file, the repository's, the environment and flags.
+// Load merges, from weakest to strongest: defaults, the user's file, the repository's two, the environment and flags.
 // It checks the settings. What is wrong with an endpoint is an error only of Routes, since a run may need none.
 func Load(s Sources) (*Config, error) {
-	c := &Config{Settings: defaults(), getenv: s.Getenv}
+	c := &Config{Settings: defaults(), getenv: s.Getenv, named: s.File != "", refusals: map[string]error{}}
 	flags := s.Flags
-	if err := flags.tidy(func(key, cause, hint string) error {
-		return problem.New("--"+strings.ReplaceAll(key, "_", "-")+" "+cause, hint)
+	if err := flags.tidy(func(key []string, cause, hint string) error {
+		return problem.New("--"+strings.ReplaceAll(key[len(key)-1], "_", "-")+" "+cause, hint)
 	}); err != nil {
 		return nil, err
 	}
@@ -53,75 +58,69 @@ func Load(s Sources) (*Config, error) {
 	if err := c.loadEndpoints(); err != nil {
 		return nil, err
 	}
-	doc, err := c.open(s.File, c.userFile("config.toml"), "--config")
+	user, err := c.applyOwn(s.File)
 	if err != nil {
 		return nil, err
 	}
-	user, err := decodeSettings(doc)
-	if err != nil {
-		return nil, err
+	if s.CodeRabbit.Data != nil && !isYAML(s.File) {
+		layer, notes, err := decodeCodeRabbit(s.CodeRabbit.Path, s.CodeRabbit.Data)
+		if err != nil {
+			return nil, err
+		}
+		c.Notes = append(c.Notes, notes...)
+		c.applyForeign(s.CodeRabbit.Path, layer)
 	}
 	environment := Settings{Reviewer: Role{Model: c.env(envModel)}}
 	if c.env(envBaseURL) != "" {
 		environment.Reviewer.Provider = defaultEndpoint
 	}
 
-	c.apply(user)
 	if s.File == "" && s.Repository != nil {
 		if err := c.applyRepository(s.Repository, cmp.Or(c.picked, environment.Reviewer.Provider) != ""); err != nil {
 			return nil, err
 		}
 	}
-	c.apply(environment)
-	c.apply(flags)
+	c.apply(source{name: "environment"}, environment)
+	c.apply(source{name: "flags"}, flags)
 	c.Judge = c.override(c.Reviewer, c.Judge)
-	for _, role := range []Role{user.Reviewer, user.Judge, environment.Reviewer, flags.Reviewer, flags.Judge} {
-		c.wantsModel = c.wantsModel || role.Provider != "" || role.Model != ""
+	for _, own := range []Settings{user, environment, flags} {
+		own.eachRole(func(_ []string, role Role) Role {
+			c.wantsModel = c.wantsModel || role.Provider != "" || role.Model != ""
+			return role
+		})
 	}
 	return c, nil
 }
 
-func (c *Config) apply(layer Settings) {
-	c.Reviewer = c.override(c.Reviewer, layer.Reviewer)
-	c.Judge = c.override(c.Judge, layer.Judge)
-	c.Run = c.Run.with(layer.Run)
-	c.Queue, c.History, c.Fix = overlay(c.Queue, layer.Queue), overlay(c.History, layer.History), overlay(c.Fix, layer.Fix)
+func (c *Config) apply(from source, top Settings) {
+	c.layers = append(c.layers, layer{from, top})
+	c.Reviewer = c.override(c.Reviewer, top.Reviewer)
+	c.Judge = c.override(c.Judge, top.Judge)
+	c.Run = c.Run.with(top.Run)
+	c.Queue, c.History, c.Fix = overlay(c.Queue, top.Queue), overlay(c.History, top.History), overlay(c.Fix, top.Fix)
+	c.mergeRules(top)
 }
 
-// applyRepository applies a repository's file as far as it is trusted. overruled says that the user picked the
-// reviewer's endpoint for this run, so that the repository's choice of it does not matter.
-func (c *Config) applyRepository(data []byte, overruled bool) error {
-	doc, err := ParseTOML(RepositoryFile, data)
+// applyOwn applies the user's file, which --config may name, and which may then be one of CodeRabbit's.
+func (c *Config) applyOwn(named string) (own Settings, err error) {
+	name, data, err := c.open(named, c.SettingsFile(), "--config")
 	if err != nil {
-		return err
+		return own, err
 	}
-	layer, err := decodeSettings(doc)
-	if err != nil {
-		return err
-	}
-	c.read = append(c.read, RepositoryFile+" (from the target branch)")
-	if overruled && layer.Reviewer.Provider != "" {
-		layer.Reviewer.Provider, layer.Reviewer.Model = "", ""
-	}
-	for _, choice := range []struct {
-		role, key string
-		name      *string
-	}{
-		{"reviewer", "provider", &layer.Reviewer.Provider},
-		{"reviewer", "backup_provider", &layer.Reviewer.BackupProvider},
-		{"judge", "provider", &layer.Judge.Provider},
-		{"judge", "backup_provider", &layer.Judge.BackupProvider},
-	} {
-		if name := *choice.name; name != "" && !c.endpoints[name].Selectable {
-			c.refusal = doc.Problem([]string{choice.role, choice.key},
-				fmt.Sprintf("%s.%s chooses the endpoint %q, which your provider.toml does not mark selectable", choice.role, choice.key, name),
-				"to let repositories send code there, set selectable = true in its table; or replace their settings with --config FILE")
-			*choice.name = ""
+	if isYAML(name) {
+		own, c.Notes, err = decodeCodeRabbit(name, data)
+	} else {
+		var doc *Document
+		if doc, err = ParseTOML(name, data); err == nil {
+			own, err = decodeSettings(doc)
 		}
 	}
-	layer.Run, layer.History = layer.Run.within(c.Run), History{}
-	c.apply(layer)
-	return nil
+	c.apply(source{name: name}, own)
+	return own, err
+}
+
+func isYAML(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml"}, fold(filepath.Ext(name)))
 }
 
 func decodeSettings(doc *Document) (Settings, error) {
@@ -132,10 +131,14 @@ func decodeSettings(doc *Document) (Settings, error) {
 	if err := doc.Decode(&s); err != nil {
 		return s, err
 	}
-	err := s.tidy(func(key, cause, hint string) error {
-		return doc.Problem([]string{"run", key}, "run."+key+" "+cause, hint)
-	})
+	err := s.tidy(complainOf(doc))
 	return s, err
+}
+
+func complainOf(doc *Document) complaint {
+	return func(key []string, cause, hint string) error {
+		return doc.Problem(key, strings.Join(key, ".")+" "+cause, hint)
+	}
 }
 
 // refuseEndpoints keeps URLs and keys out of settings, which are shared and committed.
@@ -160,33 +163,49 @@ func (c *Config) env(name string) string { return strings.TrimSpace(c.getenv(nam
 
 func (c *Config) home() string { return cmp.Or(c.env("HOME"), c.env("USERPROFILE")) }
 
-// userFile returns the usual path of one of the user's files, or "" if the user has no home.
-func (c *Config) userFile(name string) string {
+// UserDir returns the folder of the user's own files, or "" if the user has no home.
+func UserDir(getenv func(string) string) string {
+	c := &Config{getenv: getenv}
 	if dir := c.env("XDG_CONFIG_HOME"); dir != "" {
-		return filepath.Join(dir, "reviewer", name)
+		return filepath.Join(dir, "reviewer")
 	}
 	if c.home() == "" {
 		return ""
 	}
-	return filepath.Join(c.home(), ".config", "reviewer", name)
+	return filepath.Join(c.home(), ".config", "reviewer")
 }
 
-// open parses the file that the user named through source, which must exist, or else the usual one, which need not.
-func (c *Config) open(named, usual, source string) (*Document, error) {
-	path := cmp.Or(named, usual)
-	data, err := readBounded(path)
+// UserFiles returns where the user's settings and endpoints are, or would be. Without a home they may be "".
+func UserFiles(getenv func(string) string) (settings, endpoints string) {
+	if dir := UserDir(getenv); dir != "" {
+		settings, endpoints = filepath.Join(dir, "config.toml"), filepath.Join(dir, "provider.toml")
+	}
+	return settings, cmp.Or(strings.TrimSpace(getenv(envProviderFile)), endpoints)
+}
+
+// SettingsFile returns the path of the user's config.toml.
+func (c *Config) SettingsFile() string {
+	settings, _ := UserFiles(c.getenv)
+	return settings
+}
+
+// open reads the file that the user named through option, which must exist, or else the usual one, which need not.
+func (c *Config) open(named, usual, option string) (path string, data []byte, err error) {
+	path = cmp.Or(named, usual)
+	data, err = ReadFile(path)
 	switch {
 	case err == nil:
 		c.read = append(c.read, path)
 	case named != "":
-		return nil, problem.Wrap(err, "check the path in "+source)
+		return path, nil, problem.Wrap(err, "check the path in "+option)
 	case !errors.Is(err, fs.ErrNotExist):
-		return nil, problem.Wrap(err, "make it a readable file, or remove it")
+		return path, nil, problem.Wrap(err, "make it a readable file, or remove it")
 	}
-	return ParseTOML(path, data)
+	return path, data, nil
 }
 
-func readBounded(path string) ([]byte, error) {
+// ReadFile reads a file of settings or rules. Of one that is too large, it reads just enough to show that.
+func ReadFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err

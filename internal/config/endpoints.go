@@ -30,31 +30,42 @@ type providerTables struct {
 }
 
 func (c *Config) loadEndpoints() error {
-	doc, err := c.open(c.env(envProviderFile), c.userFile("provider.toml"), envProviderFile)
+	_, usual := UserFiles(c.getenv)
+	name, data, err := c.open(c.env(envProviderFile), usual, envProviderFile)
 	if err != nil {
 		return err
 	}
+	doc, err := ParseTOML(name, data)
+	if err != nil {
+		return err
+	}
+	c.providerFile = name
+	c.endpoints, err = decodeEndpoints(doc)
+	return err
+}
+
+func decodeEndpoints(doc *Document) (map[string]provider.Endpoint, error) {
 	for _, table := range []string{"reviewer", "judge", "run"} {
 		if doc.Has(table) {
-			return doc.Problem([]string{table}, "["+table+"] does not belong in the file of endpoints", "move it to config.toml")
+			return nil, doc.Problem([]string{table}, "["+table+"] does not belong in the file of endpoints", "move it to config.toml")
 		}
 	}
 	var tables providerTables
 	if err := doc.Decode(&tables); err != nil {
-		return err
+		return nil, err
 	}
-	c.providerFile, c.endpoints = doc.name, map[string]provider.Endpoint{}
+	endpoints := map[string]provider.Endpoint{}
 	for name, endpoint := range tables.Named {
-		if _, taken := c.endpoints[fold(name)]; taken || fold(name) == defaultEndpoint {
-			return doc.Problem([]string{"providers", name}, fmt.Sprintf("the endpoint name %q is taken", name),
+		if _, taken := endpoints[fold(name)]; taken || fold(name) == defaultEndpoint {
+			return nil, doc.Problem([]string{"providers", name}, fmt.Sprintf("the endpoint name %q is taken", name),
 				`rename it: names ignore letter case, and "default" means [provider]`)
 		}
-		c.endpoints[fold(name)] = endpoint
+		endpoints[fold(name)] = endpoint
 	}
 	if tables.Default != nil {
-		c.endpoints[defaultEndpoint] = *tables.Default
+		endpoints[defaultEndpoint] = *tables.Default
 	}
-	return nil
+	return endpoints, nil
 }
 
 // endpointNames lists the endpoints other than the default one.

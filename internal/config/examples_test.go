@@ -46,7 +46,8 @@ func TestExampleEndpointsWork(t *testing.T) {
 func TestExamplesExplainEveryKey(t *testing.T) {
 	const words = `# .*\w+ \w+`
 	for name, tables := range map[string][]reflect.Type{
-		"config.example.toml":   {reflect.TypeFor[Role](), reflect.TypeFor[Run]()},
+		"config.example.toml": {reflect.TypeFor[Role](), reflect.TypeFor[Run](), reflect.TypeFor[Design](), reflect.TypeFor[Instructions](),
+			reflect.TypeFor[Panel](), reflect.TypeFor[Member](), reflect.TypeFor[Gate](), reflect.TypeFor[Hook](), reflect.TypeFor[Server]()},
 		"provider.example.toml": {reflect.TypeFor[provider.Endpoint]()},
 	} {
 		example := projectFile(t, name)
@@ -64,7 +65,11 @@ func TestExamplesExplainEveryKey(t *testing.T) {
 func TestTheManualListsEverySetting(t *testing.T) {
 	manual := projectFile(t, "docs/configuration.md")
 	for _, table := range keys(reflect.TypeFor[Settings]()) {
-		for key := range keys(table.Type) {
+		fields := table.Type
+		if fields.Kind() != reflect.Struct {
+			fields = fields.Elem()
+		}
+		for key := range keys(fields) {
 			if !strings.Contains(manual, "| `"+key+"` |") {
 				t.Errorf("docs/configuration.md has no row for %s", key)
 			}

@@ -14,8 +14,8 @@ func (c *Config) HasEndpoint() bool { return c.wantsModel || len(c.endpoints) > 
 
 // Routes returns the model that plays a role, then its backup. What r leaves unset is taken from the reviewer's role.
 func (c *Config) Routes(r Role) ([]provider.Route, error) {
-	if c.refusal != nil {
-		return nil, c.refusal
+	if err := cmp.Or(c.refusals["reviewer"], c.refusals["judge"]); err != nil {
+		return nil, err
 	}
 	r = c.override(c.Reviewer, r)
 	roles := []Role{r}

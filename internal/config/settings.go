@@ -1,14 +1,16 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
+	"io/fs"
 	"math"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"reviewer/checklist"
+	"reviewer/internal/redact"
 	"reviewer/provider"
 	"reviewer/review/result"
 )
@@ -19,20 +21,21 @@ type Settings struct {
 	Judge    Role `toml:"judge"`
 	Run      Run  `toml:"run"`
 
+	Instructions map[string]Instructions `toml:"instructions,omitempty"`
+	Items        map[string]Role         `toml:"items,omitempty"` // by checklist item
+	Panels       map[string]Panel        `toml:"panels,omitempty"`
+	Design       Design                  `toml:"design"`
+	Gates        []Gate                  `toml:"gates,omitempty"`
+	Hooks        []Hook                  `toml:"hooks,omitempty"`
+	MCP          map[string]Server       `toml:"mcp,omitempty"`
+
 	Queue   Queue   `toml:"queue"`
 	History History `toml:"history"`
 	Fix     Fix     `toml:"fix"`
 }
 
 // A Role says which model does one job.
-type Role struct {
-	Provider        string `toml:"provider"` // an endpoint's name
-	Model           string `toml:"model"`
-	BackupProvider  string `toml:"backup_provider"`
-	BackupModel     string `toml:"backup_model"`
-	ReasoningEffort string `toml:"reasoning_effort"`
-	ServiceTier     string `toml:"service_tier"`
-}
+type Role = checklist.Role
 
 // Run holds the settings of a review as a whole.
 type Run struct {
@@ -51,33 +54,48 @@ type Run struct {
 	Timeout      Duration `toml:"timeout"`
 
 	AcceptBranchDismissals bool `toml:"accept_branch_dismissals"`
+
+	Include        []string `toml:"include"`
+	GuidelineFiles []string `toml:"guideline_files"`
+	Tone           string   `toml:"tone"`
+	Profile        string   `toml:"profile"`
+	ManualPanel    string   `toml:"manual_panel"`
+	HookPanel      string   `toml:"hook_panel"`
+	CIPanel        string   `toml:"ci_panel"`
+	ContextCommand string   `toml:"context_command"` // a shell line
+	AllowCommands  bool     `toml:"allow_commands"`  // a repository's gates and hooks may run
 }
 
 // A Duration is written as text, such as "10m".
 type Duration = provider.Duration
 
 func defaults() Settings {
-	return Settings{Run: Run{Depth: "standard", FailOn: "never", Format: []string{"md", "sarif"}, Concurrency: 16}, Queue: defaultQueue()}
+	return Settings{
+		Run: Run{
+			Depth: "standard", FailOn: "never", Format: []string{"md", "sarif"}, Concurrency: 16,
+			Profile: "chill", GuidelineFiles: []string{"REVIEW.md", "AGENTS.md", "CLAUDE.md"},
+		},
+		Design: defaultDesign(), Queue: defaultQueue(),
+	}
 }
 
-// A complaint builds the error for a key of [run], in the terms of the place where the key was set.
-type complaint func(key, cause, hint string) error
+var profiles = []string{"quiet", "chill", "assertive"}
 
 // tidy puts the values that ignore letter case and blanks into their one form, and checks them all.
 func (s *Settings) tidy(complain complaint) error {
 	run := &s.Run
-	for _, word := range []*string{
-		&run.Depth, &run.FailOn, &run.MinSeverity,
-		&s.Reviewer.Provider, &s.Reviewer.BackupProvider, &s.Reviewer.ReasoningEffort, &s.Reviewer.ServiceTier,
-		&s.Judge.Provider, &s.Judge.BackupProvider, &s.Judge.ReasoningEffort, &s.Judge.ServiceTier,
-	} {
+	for _, word := range []*string{&run.Depth, &run.FailOn, &run.MinSeverity, &run.Profile, &run.ManualPanel, &run.HookPanel, &run.CIPanel} {
 		*word = fold(*word)
 	}
+	s.eachRole(func(_ []string, r Role) Role { return tidyRole(r) })
 	if run.Format != nil {
 		names := strings.FieldsFunc(fold(strings.Join(run.Format, ",")), func(r rune) bool { return r == ',' || r == ' ' })
 		run.Format = append([]string{}, names...) // an empty list is a choice, so it must not become nil
 	}
-	return run.check(complain)
+	inRun := func(key []string, cause, hint string) error {
+		return complain(slices.Insert(key, 0, "run"), cause, hint)
+	}
+	return cmp.Or(run.check(inRun), s.checkRules(complain))
 }
 
 func fold(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
@@ -87,30 +105,24 @@ func (r Run) check(complain complaint) error {
 	for _, severity := range result.Severities {
 		severities = append(severities, string(severity))
 	}
-	for _, choice := range []struct {
-		key, value string
-		valid      []string
-	}{
-		{"depth", r.Depth, []string{"quick", "standard", "thorough"}},
-		{"fail_on", r.FailOn, slices.Concat(severities, []string{"never"})},
-		{"min_severity", r.MinSeverity, severities},
-	} {
-		if choice.value != "" && !slices.Contains(choice.valid, choice.value) {
-			return complain(choice.key, fmt.Sprintf("cannot be %q", choice.value), "use one of: "+strings.Join(choice.valid, ", "))
-		}
-	}
 	for key, field := range keys(reflect.TypeFor[Run]()) {
 		v := reflect.ValueOf(r).FieldByIndex(field.Index)
 		if v.CanInt() && v.Int() < 0 || v.CanFloat() && (v.Float() < 0 || math.IsNaN(v.Float())) {
-			return complain(key, fmt.Sprintf("cannot be %v", v), "give a positive number, or leave it out")
+			return complain([]string{key}, fmt.Sprintf("cannot be %v", v), "give a positive number, or leave it out")
 		}
 	}
-	for _, pattern := range r.Exclude {
-		if strings.TrimSpace(pattern) == "" || !doublestar.ValidatePattern(pattern) {
-			return complain("exclude", fmt.Sprintf("holds %q, which is not a glob", pattern), `write patterns such as "docs/**" or "*.{png,svg}"`)
+	for _, name := range r.GuidelineFiles {
+		if !fs.ValidPath(name) || name == "." || redact.Withheld(name) {
+			return complain([]string{"guideline_files"}, fmt.Sprintf("cannot hold %q", name), `name a text file in the repository, such as "docs/style.md"`)
 		}
 	}
-	return nil
+	return cmp.Or(
+		checkChoice("depth", r.Depth, []string{"quick", "standard", "thorough"}, complain),
+		checkChoice("fail_on", r.FailOn, slices.Concat(severities, []string{"never"}), complain),
+		checkChoice("min_severity", r.MinSeverity, severities, complain),
+		checkChoice("profile", r.Profile, profiles, complain),
+		checkGlobs("exclude", r.Exclude, complain), checkGlobs("include", r.Include, complain),
+	)
 }
 
 // overlay returns the struct base with each field that top sets replaced.
@@ -123,10 +135,10 @@ func overlay[T any](base, top T) T {
 	return base
 }
 
-// with returns r overridden by top. Excludes and guidelines add up.
+// with returns r overridden by top. Excludes, includes and guidelines add up.
 func (r Run) with(top Run) Run {
 	merged := overlay(r, top)
-	merged.Exclude = slices.Concat(r.Exclude, top.Exclude)
+	merged.Exclude, merged.Include = slices.Concat(r.Exclude, top.Exclude), slices.Concat(r.Include, top.Include)
 	merged.Guidelines = strings.TrimSpace(r.Guidelines + "\n\n" + strings.TrimSpace(top.Guidelines))
 	return merged
 }

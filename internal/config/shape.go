@@ -21,7 +21,7 @@ type shapeCheck struct {
 // keys yields the fields of a struct that TOML can set, by key.
 func keys(t reflect.Type) iter.Seq2[string, reflect.StructField] {
 	return func(yield func(string, reflect.StructField) bool) {
-		for field := range t.Fields() {
+		for _, field := range reflect.VisibleFields(t) {
 			key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
 			if key != "" && key != "-" && !yield(key, field) {
 				return
@@ -104,7 +104,8 @@ func (c shapeCheck) table(key []string, values map[string]any, want reflect.Type
 		if want.Kind() == reflect.Map {
 			member = want.Elem()
 		} else if member = fieldType(want, name); member == nil {
-			return c.unknown(key, name, want)
+			cause, hint := unknownKey(key, name, want, c.root)
+			return c.doc.Problem(append(slices.Clip(key), name), cause, hint)
 		}
 		if err := c.value(append(slices.Clip(key), name), values[name], member); err != nil {
 			return err
@@ -113,16 +114,15 @@ func (c shapeCheck) table(key []string, values map[string]any, want reflect.Type
 	return nil
 }
 
-func (c shapeCheck) unknown(table []string, name string, in reflect.Type) error {
-	key := append(slices.Clip(table), name)
-	cause := fmt.Sprintf("unknown key %q", strings.Join(key, "."))
-	for other, field := range keys(c.root) {
+// unknownKey says why a table of type in cannot have a name.
+func unknownKey(table []string, name string, in, root reflect.Type) (cause, hint string) {
+	cause = fmt.Sprintf("unknown key %q", strings.Join(append(slices.Clip(table), name), "."))
+	for other, field := range keys(root) {
 		if t := pointee(field.Type); t.Kind() == reflect.Struct && fieldType(t, name) != nil {
-			return c.doc.Problem(key, cause, "move it under ["+other+"]")
+			return cause, "move it under [" + other + "]"
 		}
 	}
-	known := slices.Sorted(maps.Keys(maps.Collect(keys(in))))
-	return c.doc.Problem(key, cause, choices(name, known))
+	return cause, choices(name, names(maps.Collect(keys(in))))
 }
 
 // choices is a hint for a word that is none of known: the nearest one, or else all of them.

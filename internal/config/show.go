@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -36,6 +37,9 @@ func (c *Config) Show(w io.Writer) error {
 	if len(c.read) == 0 {
 		out.WriteString("# No file was read.\n")
 	}
+	for _, note := range c.Notes {
+		fmt.Fprintf(&out, "# %s\n", strings.Map(graphic, note))
+	}
 	out.WriteString("# An empty or zero value is unset.\n")
 	_, reviewerErr := c.Routes(c.Reviewer)
 	_, judgeErr := c.Routes(c.Judge)
@@ -43,7 +47,7 @@ func (c *Config) Show(w io.Writer) error {
 		fmt.Fprintf(&out, "# Not usable: %s\n", strings.ReplaceAll(err.Error(), "\n", " "))
 	}
 	out.WriteString("\n")
-	if err := toml.NewEncoder(&out).Encode(c.Settings); err != nil {
+	if err := toml.NewEncoder(&out).Encode(c.Settings.masked()); err != nil {
 		return err
 	}
 
@@ -60,6 +64,13 @@ func (c *Config) Show(w io.Writer) error {
 	}
 	_, err := out.WriteTo(w)
 	return err
+}
+
+func graphic(r rune) rune {
+	if !unicode.IsGraphic(r) {
+		return ' '
+	}
+	return r
 }
 
 // maskedVariable keeps a secret out of sight wherever provider.toml puts it, such as in the path of a URL.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -33,13 +34,17 @@ func ParseTOML(name string, data []byte) (*Document, error) {
 // ParseTOMLUpTo is ParseTOML for a file that may have limit bytes.
 func ParseTOMLUpTo(name string, data []byte, limit int) (*Document, error) {
 	if len(data) > limit {
-		return nil, problem.New(fmt.Sprintf("%s is larger than %d KB", name, limit>>10), "check that it is the right file")
+		return nil, tooLarge(name, limit)
 	}
 	d := &Document{name: name, text: []byte(text.Decode(data))}
 	if err := d.unmarshal(&d.values); err != nil {
 		return nil, err
 	}
 	return d, nil
+}
+
+func tooLarge(name string, limit int) error {
+	return problem.New(fmt.Sprintf("%s is larger than %d KB", name, limit>>10), "check that it is the right file")
 }
 
 // Decode fills the struct that into points to. An unknown key or a value of the wrong type is an error.
@@ -69,8 +74,10 @@ func (d *Document) Has(key ...string) bool { return d.line(key) > 0 }
 
 // Problem returns an error that gives the file and the line of key before cause.
 func (d *Document) Problem(key []string, cause, hint string) error {
-	if line := d.line(key); line > 0 {
-		return problem.New(fmt.Sprintf("%s:%d: %s", d.name, line, cause), hint)
+	for ; len(key) > 0; key = key[:len(key)-1] {
+		if line := d.line(key); line > 0 {
+			return problem.New(fmt.Sprintf("%s:%d: %s", d.name, line, cause), hint)
+		}
 	}
 	return problem.New(d.name+": "+cause, hint)
 }
@@ -80,6 +87,7 @@ func (d *Document) line(key []string) int {
 	var parser unstable.Parser
 	parser.Reset(d.text)
 	var table []string
+	count := map[string]int{} // of each [[list]], whose tables key may name by number
 	for parser.NextExpression() {
 		node := parser.Expression()
 		if node.Kind != unstable.KeyValue {
@@ -91,6 +99,16 @@ func (d *Document) line(key []string) int {
 		}
 		if node.Kind != unstable.KeyValue {
 			table = path
+		}
+		if name := fold(strings.Join(path, ".")); node.Kind == unstable.ArrayTable && hasPrefix(key, path) {
+			if count[name]++; key[len(path)] == strconv.Itoa(count[name]) {
+				key = slices.Delete(slices.Clone(key), len(path), len(path)+1)
+				if len(key) == len(path) {
+					names := node.Key()
+					names.Next()
+					return parser.Shape(names.Node().Raw).Start.Line
+				}
+			}
 		}
 	}
 	return 0

@@ -18,6 +18,12 @@ const (
 	GateNotRun GateStatus = "not_run"
 )
 
+// The modes of a gate.
+const (
+	GateError   = "error"   // its failure ends the run
+	GateWarning = "warning" // its failure is a finding
+)
+
 // A Gate is a command that was to run before the review.
 type Gate struct {
 	Name    string     `json:"name"`
@@ -31,7 +37,7 @@ type Gate struct {
 // StoppedByGate reports whether an error gate failed, so that no model was asked.
 func (r *Result) StoppedByGate() bool {
 	for _, gate := range r.Gates {
-		if gate.Mode == "error" && gate.Status == GateFailed {
+		if gate.Mode == GateError && gate.Status == GateFailed {
 			return true
 		}
 	}

@@ -1,0 +1,73 @@
+package config
+
+import (
+	"fmt"
+	"strings"
+
+	"reviewer/internal/problem"
+	"reviewer/provider"
+)
+
+// StarterSettings is the user's first config.toml.
+const StarterSettings = `# Your settings for reviewer. "reviewer config list" prints those in effect.
+
+[run]
+# depth = "standard"    # or "quick", "thorough"
+# language = "ru"
+# budget_tokens = 2000000
+`
+
+// StarterRules is a repository's first config.toml.
+const StarterRules = `# This repository's rules for reviewer. A review reads them from its target branch.
+
+[run]
+# guidelines = "Money is always a whole number of cents."
+# exclude = ["*.snap"]
+# fail_on = "major"
+
+# [instructions.database]
+# paths = ["db/**"]
+# text = "Every migration can be rolled back."
+
+# Runs only with --allow-commands.
+# [[gates]]
+# command = "make test"
+`
+
+// A Starter is what the user's first provider.toml is made from.
+type Starter struct {
+	Endpoint    string // a URL, or a preset's name
+	Model       string
+	KeyVariable string
+}
+
+func (s Starter) baseURL() string {
+	if preset, ok := provider.Preset(fold(s.Endpoint)); ok {
+		return preset.BaseURL
+	}
+	return strings.TrimSpace(s.Endpoint)
+}
+
+// Resolve returns the endpoint as a review would use it, once File is written.
+func (s Starter) Resolve(getenv func(string) string) (provider.Endpoint, error) {
+	e := provider.Endpoint{Name: defaultEndpoint, BaseURL: s.baseURL(), APIKeyEnv: s.KeyVariable}
+	switch {
+	case !strings.Contains(e.BaseURL, "://"):
+		return e, problem.New("the endpoint is neither a URL nor a preset", "start a URL with https://, or use one of: "+strings.Join(provider.PresetNames(), ", "))
+	case !variableName.MatchString(s.KeyVariable):
+		return e, problem.New("the key's variable needs a name in capitals", "give the variable's name, such as TEAM_API_KEY, and never the key itself")
+	case s.KeyVariable == "":
+		e.APIKey = strings.TrimSpace(getenv(envAPIKey))
+	}
+	return e, e.Validate()
+}
+
+// File returns the content of provider.toml. It never holds the key.
+func (s Starter) File() string {
+	key := "# The key comes from " + envAPIKey + ", unless this names another variable.\n# api_key_env = \"TEAM_API_KEY\""
+	if s.KeyVariable != "" {
+		key = "api_key_env = " + literal(s.KeyVariable)
+	}
+	return fmt.Sprintf("# Where reviewer finds its models. Keep this file out of repositories.\n\n[provider]\nbase_url = %s\nmodel = %s\n%s\n",
+		literal(s.baseURL()), literal(s.Model), key)
+}

@@ -1,0 +1,132 @@
+package config
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"reviewer/internal/problem"
+	"reviewer/internal/text"
+)
+
+// A yamlFile reads values of the shapes that are asked for, and keeps the first error and the fields that nobody wanted.
+type yamlFile struct {
+	name    string
+	err     error
+	ignored []string
+}
+
+// A yamlValue is a node with its place. A missing or null one has no node.
+type yamlValue struct {
+	node  *yaml.Node
+	field string
+}
+
+func valueAt(node *yaml.Node, field string) yamlValue {
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	if node.ShortTag() == "!!null" {
+		node = nil
+	}
+	return yamlValue{node, field}
+}
+
+func parseYAML(name string, data []byte) (*yamlFile, yamlValue, error) {
+	if len(data) > maxFileBytes {
+		return nil, yamlValue{}, tooLarge(name, maxFileBytes)
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(text.Decode(data)), &document); err != nil {
+		return nil, yamlValue{}, problem.New(name+": not valid YAML: "+strings.TrimPrefix(err.Error(), "yaml: "),
+			`indent with spaces, and put quotes around patterns that start with ! or *`)
+	}
+	if len(document.Content) == 0 {
+		return &yamlFile{name: name}, yamlValue{}, nil
+	}
+	return &yamlFile{name: name}, valueAt(document.Content[0], ""), nil
+}
+
+func (f *yamlFile) fail(at yamlValue, cause, hint string) {
+	if f.err != nil {
+		return
+	}
+	place := f.name
+	if at.node != nil {
+		place = fmt.Sprintf("%s:%d", f.name, at.node.Line)
+	}
+	f.err = problem.New(place+": "+strings.TrimSpace(at.field+" "+cause), hint)
+}
+
+func (f *yamlFile) ignore(field string) { f.ignored = append(f.ignored, field) }
+
+func (f *yamlFile) ignoreValue(v yamlValue) {
+	if value := f.text(v); value != "" {
+		f.ignore(fmt.Sprintf("%s = %q", v.field, text.Clip(value, maxNameBytes)))
+	}
+}
+
+var yamlKinds = map[yaml.Kind]string{yaml.ScalarNode: "text", yaml.SequenceNode: "a list", yaml.MappingNode: "keys with values"}
+
+// is reports whether v is there and of a kind. Another kind is an error.
+func (f *yamlFile) is(v yamlValue, kind yaml.Kind) bool {
+	if v.node != nil && v.node.Kind != kind {
+		f.fail(v, "needs "+yamlKinds[kind]+", not "+yamlKinds[v.node.Kind], "correct the value")
+	}
+	return v.node != nil && f.err == nil
+}
+
+func (f *yamlFile) text(v yamlValue) string {
+	if !f.is(v, yaml.ScalarNode) {
+		return ""
+	}
+	if v.node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(v.node.Tag, "!!") {
+		return strings.TrimSpace(v.node.Tag + " " + v.node.Value) // !dist/** without its quotes
+	}
+	return strings.TrimSpace(v.node.Value)
+}
+
+func (f *yamlFile) list(v yamlValue) []yamlValue {
+	var entries []yamlValue
+	if f.is(v, yaml.SequenceNode) {
+		for i, node := range v.node.Content {
+			if entry := valueAt(node, fmt.Sprintf("%s[%d]", v.field, i)); entry.node != nil {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	return entries
+}
+
+// members yields the values of a mapping by lower-case key, in order of key, with << merged in.
+func (f *yamlFile) members(v yamlValue) iter.Seq2[string, yamlValue] {
+	var nodes map[string]yaml.Node
+	if f.is(v, yaml.MappingNode) {
+		if err := v.node.Decode(&nodes); err != nil {
+			f.fail(v, "is wrong: "+text.OneLine(strings.TrimPrefix(err.Error(), "yaml: unmarshal errors:")), "write each key once")
+		}
+	}
+	return func(yield func(string, yamlValue) bool) {
+		for _, key := range names(nodes) {
+			if !yield(fold(key), valueAt(new(nodes[key]), strings.TrimPrefix(v.field+"."+key, "."))) {
+				return
+			}
+		}
+	}
+}
+
+// fields returns the members of a mapping that are wanted, and ignores the others.
+func (f *yamlFile) fields(v yamlValue, wanted ...string) map[string]yamlValue {
+	found := map[string]yamlValue{}
+	for key, member := range f.members(v) {
+		if slices.Contains(wanted, key) {
+			found[key] = member
+		} else {
+			f.ignore(member.field)
+		}
+	}
+	return found
+}

@@ -1,0 +1,119 @@
+// Package shell runs the commands that a user has allowed, within limits of time and output.
+package shell
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"reviewer/internal/redact"
+	"reviewer/internal/text"
+)
+
+const (
+	// keptBytes of each stream are masked, which is more than any caller shows: a secret must be whole to be recognised.
+	keptBytes = 64 << 10
+	tailBytes = 4 << 10
+)
+
+// An Environment is the variables that commands get, and the values that their output must not show.
+type Environment struct {
+	Variables, Secrets []string
+}
+
+// With returns e with more variables, given as NAME=value.
+func (e Environment) With(variables ...string) Environment {
+	e.Variables = slices.Clone(e.Variables)
+	for _, pair := range variables {
+		e.Variables = append(e.Variables, strings.ReplaceAll(pair, "\x00", ""))
+	}
+	return e
+}
+
+// Get returns the value of a variable, without blanks around it.
+func (e Environment) Get(name string) string {
+	for _, pair := range slices.Backward(e.Variables) {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
+}
+
+// Mask hides e's secrets in s, and all else that looks like one.
+func (e Environment) Mask(s string) string {
+	for _, secret := range slices.SortedFunc(slices.Values(e.Secrets), func(a, b string) int { return len(b) - len(a) }) {
+		s = strings.ReplaceAll(s, secret, redact.Placeholder)
+	}
+	return redact.Mask(s)
+}
+
+// A Command is one line for the system's shell.
+type Command struct {
+	Line    string
+	Dir     string
+	Env     Environment
+	Stdin   []byte
+	Timeout time.Duration
+}
+
+// Run runs the command, and returns the end of all that it printed, masked.
+func (c Command) Run(ctx context.Context) (tail string, err error) {
+	var all Tail
+	err = c.run(ctx, &all, &all)
+	return all.Masked(c.Env), err
+}
+
+// Output runs the command, and returns the start of its standard output, masked. An error has the end of the other stream.
+func (c Command) Output(ctx context.Context) (string, error) {
+	var stdout head
+	var stderr Tail
+	if err := c.run(ctx, &stdout, &stderr); err != nil {
+		return "", Explain(err, stderr.Masked(c.Env))
+	}
+	return c.Env.Mask(text.Decode(stdout.data)), nil
+}
+
+// Explain adds the last line of a command's output to its error.
+func Explain(err error, output string) error {
+	const maxLineBytes = 300
+	if err == nil || output == "" {
+		return err
+	}
+	return fmt.Errorf("%w: %s", err, text.Clip(output[strings.LastIndexByte(output, '\n')+1:], maxLineBytes))
+}
+
+func (c Command) run(ctx context.Context, stdout, stderr io.Writer) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, c.Timeout, fmt.Errorf("it was stopped at its time limit of %s", c.Timeout))
+	defer cancel()
+	cmd := interpreter(ctx, c.Line)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, bytes.NewReader(c.Stdin), stdout, stderr
+	kill := Confine(cmd, c.Env)
+	defer kill()
+	switch err := cmd.Run(); {
+	case err == nil, errors.Is(err, exec.ErrWaitDelay): // only something that it left behind held the output open
+		return nil
+	default:
+		return cmp.Or(context.Cause(ctx), err)
+	}
+}
+
+// Confine gives cmd, which must have a context, env alone and a process group of its own. The end of the context kills
+// that whole group, and so does kill.
+func Confine(cmd *exec.Cmd, env Environment) (kill func()) {
+	cmd.Env, cmd.WaitDelay = append([]string{}, env.Variables...), time.Second // never nil, which would inherit all
+	detach(cmd)
+	cmd.Cancel = func() error { return killGroup(cmd) }
+	return func() {
+		if cmd.Process != nil {
+			killLeftovers(cmd)
+		}
+	}
+}
