@@ -8,7 +8,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"reviewer/checklist"
 	"reviewer/internal/fix"
 	"reviewer/internal/policy"
 	"reviewer/internal/problem"
@@ -146,6 +145,6 @@ func (c console) settleForFixing(ctx context.Context, p *prepared, findings []ru
 	}
 	run := p.cfg.Run
 	p.opts = review.Options{Guidelines: run.Guidelines, Concurrency: run.Concurrency, MaxTurns: run.MaxTurns}
-	p.opts.Prompts = checklist.DefaultPrompts().In(run.Language)
-	return nil
+	_, p.opts.Prompts, err = c.lineup(p.flags, p.cfg, sourceOf(rules), p.repo.Root())
+	return err
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"reviewer/internal/fix"
 	"reviewer/internal/problem"
 	"reviewer/internal/runs"
-	"reviewer/review"
 	"reviewer/review/result"
 )
 
@@ -28,9 +26,6 @@ type refineFlags struct {
 
 func (c console) refineCommand() *cli.Command {
 	f := &refineFlags{}
-	unfit := []string{
-		"commit", "staged", "dirty", "no-judge", "no-model", "min-severity", "fail-on", "open", "diff-only", "check-provider", "show-config",
-	}
 	return &cli.Command{
 		Name:      "refine",
 		Category:  commandsFindings,
@@ -41,7 +36,8 @@ func (c console) refineCommand() *cli.Command {
 			textFlag(groupFixing, "min-severity", "fix findings from `SEVERITY` up (default: that of --fail-on, else minor)", &f.settings.Run.MinSeverity),
 			textFlag(groupFixing, "fail-on", "exit 1 only if a finding from `SEVERITY` up is left", &f.settings.Run.FailOn),
 			switchFlag(groupFixing, "apply", "fast-forward the checked-out branch, which must be clean", &f.apply),
-		}, f.planFlags(), slices.DeleteFunc(f.definitions(), func(flag cli.Flag) bool { return slices.Contains(unfit, flag.Names()[0]) })),
+		}, f.planFlags(), f.chosen("repo fetch since context depth only checklist panel concurrency budget-tokens budget-usd timeout "+
+			"provider model config allow-commands output format language json trace verbose")),
 		Action: func(ctx *cli.Context) error {
 			args := ctx.Args()
 			switch {
@@ -67,11 +63,8 @@ func (c console) refine(ctx context.Context, f *refineFlags) error {
 		return err
 	}
 	defer p.close()
-	for _, note := range p.change.Notes {
-		c.say("%s", note)
-	}
-	reviews := &roundReviews{console: c, first: p}
-	if err := p.connect(p.pool()); err != nil {
+	reviews := &roundReviews{console: c, first: p, pool: p.pool()}
+	if err := p.connect(reviews.pool); err != nil {
 		return err
 	}
 	refinery, err := c.refinery(ctx, p, f)
@@ -100,34 +93,31 @@ func (c console) refine(ctx context.Context, f *refineFlags) error {
 		return err
 	}
 	state, err := refinery.Run(asking, first)
-	if err = cmp.Or(context.Cause(ctx), ignoring(err, context.Cause(asking))); err != nil {
-		if state.Tip != "" {
-			c.say("the rounds so far are on the branch %s", refinery.Branch)
-		}
-		return err
+	if asking.Err() != nil {
+		err = nil // the state tells of the time limit, and ctx of an interruption
 	}
 	done := refined{Refinery: refinery, state: state, usage: reviews.usage}
 	var refusal error
-	if f.apply && state.Tip != "" && state.Stop != fix.Incomplete {
+	if err == nil && f.apply && state.Tip != "" && state.Stop != fix.Incomplete {
 		release := holdSignals()
 		refusal = state.Forward(ctx, p.repo)
 		if release(); refusal == nil {
 			done.applied, state.Last.HeadName = true, p.change.HeadName
 		}
 	}
+	if err = cmp.Or(context.Cause(ctx), err); err != nil && !done.applied {
+		if state.Tip != "" {
+			c.say("the rounds so far are on the branch %s", refinery.Branch)
+		}
+		return err
+	}
 	dir, err := f.save(folder, state.Last, reviews.traces)
-	if err := cmp.Or(c.printRefined(done, &runs.Run{Dir: dir, Result: state.Last}, &f.delivery), refusal, err); err != nil {
+	last := &runs.Run{Dir: dir, Result: state.Last}
+	c.fireHooks(ctx, p, last, err)
+	if err := cmp.Or(c.printRefined(done, last, &f.delivery), refusal, err); err != nil {
 		return err
 	}
 	return done.exitCode(result.Severity(p.cfg.Run.FailOn))
-}
-
-// ignoring returns err, unless it is the expected one.
-func ignoring(err, expected error) error {
-	if expected != nil && errors.Is(err, expected) {
-		return nil
-	}
-	return err
 }
 
 // refinery checks all that could stop the rounds from being kept, before any is paid for.
@@ -155,47 +145,4 @@ func (c console) refinery(ctx context.Context, p *prepared, f *refineFlags) (r *
 	}
 	r.Branch, err = p.repo.FreeBranch(ctx, "refine-"+strings.ReplaceAll(name, "/", "-"))
 	return r, err
-}
-
-// roundReviews runs the reviews of one refine, on one budget.
-type roundReviews struct {
-	console
-	first  *prepared
-	branch string
-	usage  result.Spend
-	traces []review.Trace
-}
-
-func (r *roundReviews) keep(trace review.Trace) {
-	if r.first.flags.trace {
-		r.traces = append(r.traces, trace)
-	}
-}
-
-func (r *roundReviews) run(ctx context.Context, p *prepared) (*result.Result, error) {
-	watch := r.watch(p.flags, p.change, &p.opts)
-	watched := p.opts.Trace
-	p.opts.Trace = func(trace review.Trace) { watched(trace); r.keep(trace) }
-	run, err := r.perform(ctx, p)
-	watch.stop()
-	if run == nil {
-		return nil, err
-	}
-	r.usage.Add(run.Usage.Spend)
-	return run.Result, err
-}
-
-// again reviews a round's commit as the first review did its head: against the same target, with the same options.
-func (r *roundReviews) again(ctx context.Context, commit string, earlier *result.Result) (*result.Result, error) {
-	flags, first := *r.first.flags, r.first
-	flags.selection.Target, flags.selection.Source, flags.since = first.change.Rules.Commit(), commit, ""
-	p, err := r.prepare(ctx, &flags)
-	if err != nil {
-		return nil, err
-	}
-	defer p.close()
-	p.change.BaseName, p.change.HeadName = first.change.BaseName, r.branch
-	p.started, p.opts = first.started, first.opts
-	p.opts.Earlier, p.opts.Trace = earlier, nil
-	return r.run(ctx, p)
 }
