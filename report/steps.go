@@ -36,7 +36,7 @@ func gateSteps(r *result.Result) []step {
 		switch {
 		case gate.Status == result.GatePassed:
 			outcome = "passed"
-		case gate.Status == result.GateFailed && gate.Mode == "error":
+		case gate.Status == result.GateFailed && gate.Mode == result.GateError:
 			outcome = "failed"
 		case gate.Status == result.GateFailed:
 			outcome = "failed, as a warning"
