@@ -50,3 +50,34 @@ func TestABadItemIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestATeamsItemsAddAndReplace(t *testing.T) {
+	custom, err := ParseCustom([]File{
+		{"money.md", []byte("Cents.")}, {"1-Sweep.md", []byte("Ours.")}, {"safety.md", []byte("---\ndepths: []\n---\nOnly by name.")},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	items, err := Select(Choice{Depth: Standard, Custom: custom})
+	if got := IDs(items); err != nil || !slices.Equal(got, []string{"sweep", "contracts", "money"}) || items[0].Text != "Ours." {
+		t.Errorf("%v, %v", got, err)
+	}
+}
+
+func TestMarkdownReadsBack(t *testing.T) {
+	item, err := Parse("a.md", []byte("---\nfor: Documents\npaths: ['*.md']\ndepths: []\nmodel: m\nwhen: Is it new?\n---\nText."))
+	if err != nil || item.When.Ask != "Is it new?" || item.Role.Model != "m" || item.For != ForDocuments {
+		t.Fatalf("%+v, %v", item, err)
+	}
+	markdown, _ := item.Markdown()
+	if again, err := Parse("a.md", []byte(markdown)); err != nil || !reflect.DeepEqual(again, item) {
+		t.Errorf("%q gives %+v, %v", markdown, again, err)
+	}
+}
+
+func TestJoinLeavesApartWhatNeedsItsOwnAgent(t *testing.T) {
+	items := []Item{{ID: "a"}, {ID: "model", Role: Role{Model: "m"}}, {ID: "member", MemberOf: "a"}, {ID: "paths", Paths: []string{"x"}}, {ID: "b"}}
+	if got := IDs(Join(items)); !slices.Equal(got, []string{"a+b", "model", "member", "paths"}) {
+		t.Errorf("got %v", got)
+	}
+}
