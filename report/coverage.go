@@ -19,7 +19,7 @@ var gaps = []struct {
 
 // readEarlier reports whether this run sent nothing of a file, since the run that it built on had read all of it.
 func readEarlier(f result.File) bool {
-	return f.Status == result.Reviewed && strings.HasPrefix(f.Reason, "read by an earlier run")
+	return f.Status == result.Reviewed && f.Reason == result.ReadEarlier
 }
 
 func coverage(r *result.Result) string {

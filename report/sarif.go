@@ -106,6 +106,9 @@ func resultOf(f result.Finding) sarifResult {
 	entry.Fingerprints.LineHash, entry.Fingerprints.Own = f.LineHash, f.Fingerprint
 	entry.Properties.ID, entry.Properties.Severity, entry.Properties.Verdict = f.ID, string(f.Severity), string(f.Verdict)
 	if e, ok := editOf(f); ok {
+		if f.Replacement.CRLF {
+			e.text = strings.ReplaceAll(e.text, "\n", "\r\n")
+		}
 		entry.Fixes = []sarifFix{fixOf(f.File, e)}
 	}
 

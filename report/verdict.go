@@ -23,6 +23,8 @@ func verdictOf(r *result.Result) verdict {
 	switch {
 	case r.StoppedByGate():
 		v = verdict{headline: "Stopped by a failed gate: no model read the code", detail: "Make the gate pass, then review again."}
+	case r.IsRecheck() && r.Status != result.Incomplete:
+		v = verdict{headline: "Recheck of earlier findings", detail: "They were judged against today's code. No change was reviewed."}
 	case r.Status == result.Complete:
 		v = completeVerdict(r, found)
 	case r.Status == result.ChecksOnly:

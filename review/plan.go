@@ -29,11 +29,12 @@ const smallPush = 200
 
 // A shard is related pieces that are read together, by one agent for each checklist item.
 type shard struct {
-	kind   kind
-	pieces []piece
-	size   size
-	full   int  // the changed lines that it could have
-	joint  bool // one agent works on all the items that can share one
+	kind     kind
+	pieces   []piece
+	size     size
+	full     int  // the changed lines that it could have
+	followUp bool // it adds to a change that an earlier run has read
+	joint    bool // one agent works on all the items that can share one
 }
 
 func (s *shard) add(pieces ...piece) {
@@ -90,7 +91,7 @@ func plan(a *account, opts Options, room int) []*shard {
 		changed += s.size.changed
 	}
 	for _, s := range shards {
-		s.joint = followUp && changed <= smallPush
+		s.followUp, s.joint = followUp, followUp && changed <= smallPush
 	}
 	return shards
 }

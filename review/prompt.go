@@ -100,7 +100,7 @@ func (r *run) prepare(ctx context.Context, s *shard, room int) (reading, error) 
 	if err := ctx.Err(); err != nil {
 		return reading{}, err
 	}
-	change, seen, query := r.account.view, &view.Seen{}, code.Query{Bytes: s.relatedBytes(r.Items, room)}
+	change, seen, query := r.account.view, &view.Seen{}, code.Query{Bytes: s.relatedBytes(r.Items, room), Direct: s.followUp}
 	var b strings.Builder
 	for _, p := range s.pieces {
 		seen.Add(p.Listing)

@@ -22,8 +22,9 @@ func replacementAt(change *view.Change, place view.Place, quote, proposed string
 		return nil
 	}
 	r := &result.Replacement{
-		Old: strings.Split(place.Text, "\n"),
-		New: strings.Split(strings.Replace(place.Text, quote, proposed, 1), "\n"),
+		Old:  strings.Split(place.Text, "\n"),
+		New:  strings.Split(strings.Replace(place.Text, quote, proposed, 1), "\n"),
+		CRLF: file.CRLF,
 	}
 	// What the model saw differs from the file where a secret was masked or a byte was not text.
 	faithful := slices.Equal(r.Old, file.Raw()[place.Line-1:place.EndLine]) && !strings.ContainsRune(place.Text, '\uFFFD')

@@ -11,8 +11,6 @@ import (
 	"reviewer/review/result"
 )
 
-const unchangedReason = "read by an earlier run, and unchanged since"
-
 // Setup returns what a result records of the options. Finder must not be nil.
 func (o Options) Setup() result.Setup {
 	items, _ := json.Marshal(o.Items) // plain values always encode
@@ -83,7 +81,7 @@ func (a *account) recall(opts Options, notes *[]string) *memory {
 			name = m.formerName(f, orphans)
 		}
 		if f.recall(read[name]); !f.hasNews() {
-			f.Status, f.Reason = result.Reviewed, unchangedReason
+			f.Status, f.Reason = result.Reviewed, result.ReadEarlier
 		}
 	}
 	return m

@@ -27,6 +27,7 @@ type Query struct {
 	Spans   []Span   // the lines of a claim
 	Names   []string // identifiers that the claim mentions
 	Shown   []Span   // already in the prompt, and never repeated
+	Direct  bool     // only what a name links to the lines, and nothing that merely stands near or looks alike
 	Bytes   int      // the allowance, counted over the excerpts' paths, reasons, and masked lines with their ends
 }
 
@@ -51,16 +52,20 @@ func (t *Tree) Evidence(ctx context.Context, q Query) ([]Excerpt, error) {
 	for _, s := range subjects {
 		g.followReferences(s)
 		g.followChanges(s)
-		g.followSharedState(s)
-		g.followNeighbours(s)
+		if !q.Direct {
+			g.followSharedState(s)
+			g.followNeighbours(s)
+			g.followTerms(s)
+		}
 		g.followRemovals(s)
-		g.followTerms(s)
 		g.followNames(s, q.Names)
 		if g.err != nil {
 			return nil, g.err
 		}
 	}
-	g.followLeads()
+	if !q.Direct {
+		g.followLeads()
+	}
 	return g.choose(q.Bytes), cmp.Or(g.err, ctx.Err())
 }
 

@@ -12,6 +12,7 @@ import (
 type File struct {
 	Path      string
 	Size      int  // bytes as stored
+	CRLF      bool // some line ends so
 	Extracted bool // a notebook or PDF: the lines are not the stored lines
 
 	folder  string // "" at the root

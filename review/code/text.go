@@ -30,7 +30,7 @@ func decodeFile(entry repo.Entry, data []byte) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", entry.Path, ErrBinary)
 	}
 	f := newFile(entry.Path, text.Decode(data))
-	f.Size, f.Extracted = size, extracted
+	f.Size, f.Extracted, f.CRLF = size, extracted, bytes.Contains(data, []byte("\r\n"))
 	return f, nil
 }
 

@@ -44,8 +44,9 @@ type Finding struct {
 
 // A Replacement is a fix of a few lines that is known to apply. Old stands at the finding's Line in the reviewed head.
 type Replacement struct {
-	Old []string `json:"old"` // whole lines, without their ends
-	New []string `json:"new"`
+	Old  []string `json:"old"` // whole lines, without their ends
+	New  []string `json:"new"`
+	CRLF bool     `json:"crlf,omitempty"` // the file's lines end so
 }
 
 // A Trail is what a later run needs to know a finding again.

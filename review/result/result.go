@@ -58,6 +58,9 @@ const (
 	Failed   Coverage = "failed"  // it should have been read and was not
 )
 
+// ReadEarlier is the reason of a reviewed file that this run had no need to send.
+const ReadEarlier = "read by an earlier run, and unchanged since"
+
 // A File accounts for one changed file.
 type File struct {
 	Path    string   `json:"path"` // slash-separated, from the repository root
@@ -68,6 +71,11 @@ type File struct {
 	Added   int      `json:"added"`
 	Removed int      `json:"removed"`
 	Read    []string `json:"read,omitempty"` // digests of the parts that every item read
+}
+
+// IsRecheck reports whether the run read no change, and only judged earlier findings again.
+func (r *Result) IsRecheck() bool {
+	return len(r.Files) == 0 && r.Setup == Setup{} && len(r.Findings)+len(r.SetAside) > 0 && r.Status != ChecksOnly
 }
 
 // FilesWith returns the files that have any of the given coverages, in order.
