@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -87,11 +86,11 @@ func (c console) app() *cli.App {
 		Usage:       "review a git change with a model on your own endpoint",
 		UsageText:   "reviewer [review] [target] [source] [flags]",
 		Description: examples,
-		Version:     version(),
+		Version:     fullVersion(),
 		Commands: slices.Concat(
 			[]*cli.Command{review}, c.queueCommands(), c.analyzeCommands(),
 			[]*cli.Command{c.reportCommand(), c.dismissCommand()}, c.fixCommands(),
-			c.historyCommands(), c.settingsCommands(), c.agentCommands(),
+			c.historyCommands(), c.settingsCommands(), c.agentCommands(), c.manualCommands(),
 		),
 		Flags: append(review.Flags[:len(review.Flags):len(review.Flags)], &cli.BoolFlag{Name: "version", Usage: "print the version", DisableDefaultText: true}),
 		Action: func(ctx *cli.Context) error {
@@ -119,11 +118,4 @@ func walk(commands []*cli.Command, visit func(*cli.Command)) {
 
 func usageError(_ *cli.Context, err error, _ bool) error {
 	return problem.Wrap(err, "reviewer --help lists the flags")
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

@@ -53,7 +53,7 @@ func (c console) mcpServer(lifetime context.Context, flags reviewFlags) *mcp.Ser
 		}
 		return c.getenv(name)
 	}
-	server := mcp.NewServer(&mcp.Implementation{Name: "reviewer", Version: version()}, &mcp.ServerOptions{
+	server := mcp.NewServer(&mcp.Implementation{Name: "reviewer", Version: version}, &mcp.ServerOptions{
 		Instructions: "Reviews git changes of one repository with a separate model. " + agents.Caution,
 	})
 	reads := &mcp.ToolAnnotations{ReadOnlyHint: true, DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)}

@@ -115,11 +115,16 @@ func (s *selector) unknown(ctx context.Context, name string) error {
 	return problem.New(cause, strings.Join(hints, " "))
 }
 
+// RefNames returns the names of branches and tags for suggesting one, or none if git cannot list them.
+func (r *Repo) RefNames(ctx context.Context) []string {
+	out, _ := r.git.run(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads", "refs/remotes", "refs/tags")
+	return strings.Fields(out)
+}
+
 // nearestName returns the branch or tag whose name is most like name, or "" if none is much like it.
 func (r *Repo) nearestName(ctx context.Context, name string) string {
-	out, _ := r.git.run(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads", "refs/remotes", "refs/tags")
 	nearest, best := "", 0.7
-	for candidate := range strings.SplitSeq(out+"\nHEAD", "\n") {
+	for _, candidate := range append(r.RefNames(ctx), "HEAD") {
 		_, branch := r.splitRemote(candidate)
 		for _, spelling := range []string{candidate, branch} {
 			score := smetrics.JaroWinkler(strings.ToLower(name), strings.ToLower(spelling), 0.7, 4)
