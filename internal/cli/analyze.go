@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"reviewer/checklist"
+	"reviewer/internal/config"
 	"reviewer/internal/problem"
 	"reviewer/internal/runs"
 	"reviewer/report"
@@ -98,11 +99,11 @@ func (c console) prepareAnalysis(ctx context.Context, f *reviewFlags, types stri
 		return nil, problem.New("analyze needs paths", "name files or folders, or . for all; --diff-only estimates the cost")
 	}
 	since := f.since
-	f.selection, f.since = repo.Selection{Target: "HEAD"}, ""
+	f.selection, f.since, f.panel = repo.Selection{Target: "HEAD"}, "", config.NoPanel
 	if p, err = c.prepare(ctx, f); err != nil {
 		return nil, err
 	}
-	p.opts.Items, p.opts.Prompts = items, checklist.AnalysisPrompts().In(p.cfg.Run.Language)
+	p.opts.Items, p.opts.Prompts = items, checklist.AnalysisPrompts().WithTone(p.cfg.Run.Tone).In(p.cfg.Run.Language)
 	if err = c.takeWholeFiles(ctx, p, paths); err == nil && since != "" {
 		f.since = since
 		p.opts.Earlier, err = earlierRun(ctx, p)

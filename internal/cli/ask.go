@@ -9,13 +9,14 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"reviewer/internal/config"
 	"reviewer/internal/problem"
 	"reviewer/report"
 	"reviewer/review/ask"
 )
 
 func (c console) askCommand() *cli.Command {
-	f := &reviewFlags{noJudge: true}
+	f := &reviewFlags{noJudge: true, panel: config.NoPanel}
 	return &cli.Command{
 		Name:      "ask",
 		Category:  commandsReview,

@@ -90,11 +90,9 @@ func (c console) installGitHooks(ctx context.Context, f *gitHookFlags, operands 
 		return err
 	}
 	defer r.Close()
-	p, err := c.tryFlags(ctx, f.reviewFlags, f.dir, f.target)
-	if err != nil {
+	if err := c.checkHookFlags(ctx, f, r, slices.Contains(names, githook.PrePush)); err != nil {
 		return err
 	}
-	p.close()
 	dir, _, err := r.HooksDir(ctx)
 	if err != nil {
 		return err
@@ -112,6 +110,24 @@ func (c console) installGitHooks(ctx context.Context, f *gitHookFlags, operands 
 			return err
 		}
 		fmt.Fprintln(c.stdout, "Installed", report.Printable(nearby(path)))
+	}
+	return nil
+}
+
+func (c console) checkHookFlags(ctx context.Context, f *gitHookFlags, r *repo.Repo, gate bool) error {
+	cfg, err := c.loadConfig(&f.reviewFlags, nil)
+	if err != nil {
+		return err
+	}
+	if _, err := r.Span(ctx, "HEAD"); err == nil { // else there is no commit yet to try them on
+		p, err := c.tryFlags(ctx, f.reviewFlags, f.dir, f.target)
+		if err != nil {
+			return err
+		}
+		p.close()
+	}
+	if gate && !cfg.HasEndpoint() && !f.noModel {
+		c.say("the pre-push hook stops every push until an endpoint is set, unless it is installed with --no-model")
 	}
 	return nil
 }

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"reviewer/internal/jobs"
+	"reviewer/internal/problem"
 	"reviewer/report"
 	"reviewer/review/repo"
 )
@@ -55,7 +59,11 @@ func queueOf(r *repo.Repo) *jobs.Queue { return jobs.Open(r.Root(), r.CommonDir(
 
 // startRunner has the queue's pending jobs run in the background. It returns at once.
 func (c console) startRunner(q *jobs.Queue) error {
-	return q.Detach("queue", "--as-runner", "-C", q.Root)
+	env := slices.DeleteFunc(os.Environ(), func(pair string) bool { // git sets these for one command, which the runner outlives
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.Contains(gitVariables, name) || name == "GIT_CONFIG_PARAMETERS"
+	})
+	return q.Detach(env, "queue", "--as-runner", "-C", q.Root)
 }
 
 func (c console) runDetached(ctx context.Context, f *queueFlags) error {
@@ -66,13 +74,15 @@ func (c console) runDetached(ctx context.Context, f *queueFlags) error {
 	r.Close()
 	shift := queueOf(r).NewShift()
 	defer shift.Close()
-	c.stderr = io.Discard // the jobs hold their outcomes
 	return c.runShifts(ctx, f, []*jobs.Shift{shift})
 }
 
 func (c console) enqueueAndRun(ctx context.Context, f *queueFlags, operands []string) error {
 	if len(operands) == 0 {
-		return c.awaitJobs(ctx, f, nil)
+		if f.shard != "" || f.target != "" || !reflect.ValueOf(f.jobOptions()).IsZero() {
+			return problem.New("these flags are for new jobs, and nothing to review was named", "name a range, commits, branches or repositories")
+		}
+		return c.awaitJobs(ctx, f, nil, false)
 	}
 	batches, err := c.planJobs(ctx, f, operands)
 	if err != nil {

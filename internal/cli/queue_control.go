@@ -32,7 +32,7 @@ func (c console) queueControls() []*cli.Command {
 		control("status", "list the jobs", "list every job of the last week",
 			func(ctx context.Context, names []string) error { return c.showJobs(ctx, f, names, all) }),
 		control("wait", "wait until the jobs have ended, and exit as the worst did", "",
-			func(ctx context.Context, names []string) error { return c.awaitJobs(ctx, f, names) }),
+			func(ctx context.Context, names []string) error { return c.awaitJobs(ctx, f, names, true) }),
 		control("cancel", "stop jobs that are pending or running", "cancel every job",
 			func(ctx context.Context, names []string) error { return c.cancelJobs(ctx, f, names, all) }),
 		control("rerun", "review jobs afresh, in the background", "rerun every job that failed or is incomplete",
@@ -107,9 +107,9 @@ func (c console) showJobs(ctx context.Context, f *queueFlags, names []string, al
 
 func isActiveJob(job jobs.Job) bool { return job.State.Active() }
 
-// awaitJobs runs the jobs itself if no one else does. The newest counts even if it has ended, so that waiting right
-// after a commit gives the same answer however quick the runner was.
-func (c console) awaitJobs(ctx context.Context, f *queueFlags, names []string) error {
+// awaitJobs runs the jobs itself if no one else does. Counting the newest even if it has ended makes waiting right
+// after a commit give the same answer however quick the runner was.
+func (c console) awaitJobs(ctx context.Context, f *queueFlags, names []string, withNewest bool) error {
 	listings, err := c.listQueues(ctx, f.dirs, names)
 	if err != nil {
 		return err
@@ -120,7 +120,7 @@ func (c console) awaitJobs(ctx context.Context, f *queueFlags, names []string) e
 		defer shift.Close()
 		shifts = append(shifts, shift)
 		for i, job := range l.jobs {
-			if len(names) > 0 || isActiveJob(job) || i == len(l.jobs)-1 && job.State != jobs.Cancelled {
+			if len(names) > 0 || isActiveJob(job) || withNewest && i == len(l.jobs)-1 && job.State != jobs.Cancelled {
 				shift.Await(job)
 			}
 		}
@@ -128,7 +128,7 @@ func (c console) awaitJobs(ctx context.Context, f *queueFlags, names []string) e
 	return c.runAndReport(ctx, f, shifts)
 }
 
-// changeJobs calls change for each job that is named, or with --all for every job, and prints those that it changed.
+// changeJobs gives change the jobs that are named, or with --all every job, and prints those that it changed.
 func (c console) changeJobs(ctx context.Context, f *queueFlags, names []string, all bool, change func(queueListing) ([]jobs.Job, error)) error {
 	if (len(names) > 0) == all {
 		return problem.New("say which jobs are meant", "give either commits and branches, or --all")

@@ -15,7 +15,7 @@ import (
 )
 
 // jobFlagNames are the review's flags that a job keeps.
-const jobFlagNames = "depth only checklist no-judge no-model budget-tokens budget-usd timeout provider model config " +
+const jobFlagNames = "depth only checklist panel no-judge no-model budget-tokens budget-usd timeout provider model config " +
 	"format language fail-on min-severity max-findings trace"
 
 // chosen returns those of the review's flags that are named in a list with blanks between.
@@ -41,7 +41,7 @@ func (f *reviewFlags) jobOptions() jobs.Options {
 	}
 	run, role := f.settings.Run, f.settings.Reviewer
 	return jobs.Options{
-		Depth: run.Depth, Only: f.only, Checklist: fromAnywhere(f.checklist), Config: fromAnywhere(f.configFile),
+		Depth: run.Depth, Only: f.only, Panel: f.panel, Checklist: fromAnywhere(f.checklist), Config: fromAnywhere(f.configFile),
 		Provider: role.Provider, Model: role.Model, Language: run.Language, Format: run.Format, FailOn: run.FailOn,
 		MinSeverity: run.MinSeverity, MaxFindings: run.MaxFindings, Timeout: time.Duration(run.Timeout),
 		NoJudge: f.noJudge, NoModel: f.noModel, Trace: f.trace,
@@ -55,7 +55,7 @@ func (f *reviewFlags) jobBudget() jobs.Budget {
 // flagsOfJob is the reverse of jobOptions and jobBudget.
 func flagsOfJob(o jobs.Options, budget jobs.Budget) reviewFlags {
 	return reviewFlags{
-		only: o.Only, checklist: o.Checklist, configFile: o.Config, noJudge: o.NoJudge, noModel: o.NoModel, trace: o.Trace,
+		only: o.Only, panel: o.Panel, checklist: o.Checklist, configFile: o.Config, noJudge: o.NoJudge, noModel: o.NoModel, trace: o.Trace,
 		selection: repo.Selection{Target: o.Target},
 		settings: config.Settings{
 			Reviewer: config.Role{Provider: o.Provider, Model: o.Model},

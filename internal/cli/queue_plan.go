@@ -37,11 +37,10 @@ func (c console) planJobs(ctx context.Context, f *queueFlags, operands []string)
 	}
 	var batches []jobBatch
 	for _, dir := range dirs {
-		batch, err := c.planBatch(ctx, f, dir, revisions)
+		batch, err := c.planBatch(ctx, f, dir, revisions, shard)
 		if err != nil {
 			return nil, err
 		}
-		batch.jobs = slices.DeleteFunc(batch.jobs, func(job jobs.Job) bool { return !shard.Has(job) })
 		if at := slices.IndexFunc(batches, func(b jobBatch) bool { return b.queue.Is(batch.queue) }); at >= 0 {
 			batches[at].jobs = append(batches[at].jobs, batch.jobs...)
 		} else {
@@ -51,7 +50,7 @@ func (c console) planJobs(ctx context.Context, f *queueFlags, operands []string)
 	return batches, nil
 }
 
-func (c console) planBatch(ctx context.Context, f *queueFlags, dir string, revisions []string) (batch jobBatch, err error) {
+func (c console) planBatch(ctx context.Context, f *queueFlags, dir string, revisions []string, shard jobs.Shard) (batch jobBatch, err error) {
 	p, err := c.tryFlags(ctx, f.reviewFlags, dir, f.target)
 	if err != nil {
 		return batch, err
@@ -78,7 +77,7 @@ func (c console) planBatch(ctx context.Context, f *queueFlags, dir string, revis
 		for _, commit := range span.Commits {
 			if job.Commit, job.Subject = commit.ID, commit.Subject; span.IsRange && len(commit.Parents) > 1 {
 				merges++
-			} else {
+			} else if shard.Has(job) {
 				batch.jobs = append(batch.jobs, job)
 			}
 		}
@@ -87,6 +86,9 @@ func (c console) planBatch(ctx context.Context, f *queueFlags, dir string, revis
 		} else if len(span.Commits) == 0 {
 			c.say("%s has no commits", revision)
 		}
+	}
+	if run := p.cfg.Run; run.BudgetTokens == 0 && run.BudgetUSD == 0 { // a budget goes to the oldest commits
+		jobs.Weigh(ctx, r, batch.jobs)
 	}
 	return batch, nil
 }

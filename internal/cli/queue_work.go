@@ -3,11 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io"
 	"os"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -33,15 +29,8 @@ type jobWorker struct {
 	halts map[jobHalt]jobs.Outcome
 }
 
-// A jobHalt is a pool's budget that is used up or, with a name, a model that cannot be used.
-type jobHalt struct {
-	pool  *provider.Pool
-	model string
-}
-
 func (c console) runShifts(ctx context.Context, f *queueFlags, shifts []*jobs.Shift) error {
 	w := &jobWorker{console: c, flags: f, pools: map[jobs.Budget]*provider.Pool{}, halts: map[jobHalt]jobs.Outcome{}}
-	w.stderr = io.Discard
 	for _, shift := range shifts {
 		flags := f.reviewFlags
 		flags.dir, flags.selection = shift.Root, repo.Selection{Target: "HEAD"}
@@ -68,15 +57,17 @@ func lowerLimit[T ~int | ~int64 | ~float64](a, b T) T {
 	return min(a, b)
 }
 
-func (w *jobWorker) pool(job jobs.Job) *provider.Pool {
+func (w *jobWorker) pool(job jobs.Job, p *prepared) *provider.Pool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	budget := cmp.Or(w.flags.jobBudget(), job.Budget)
+	set, given := w.limits, cmp.Or(w.flags.jobBudget(), job.Budget)
+	if job.Config != "" {
+		set = p.cfg.Run
+	}
+	budget := jobs.Budget{Tokens: cmp.Or(given.Tokens, set.BudgetTokens), USD: cmp.Or(given.USD, set.BudgetUSD)}
 	if w.pools[budget] == nil {
-		cfg := &config.Config{}
-		cfg.Run = w.limits
-		cfg.Run.BudgetTokens, cfg.Run.BudgetUSD = cmp.Or(budget.Tokens, cfg.Run.BudgetTokens), cmp.Or(budget.USD, cfg.Run.BudgetUSD)
-		w.pools[budget] = (&prepared{flags: &w.flags.reviewFlags, cfg: cfg}).pool()
+		limits := config.Run{Concurrency: w.limits.Concurrency, BudgetTokens: budget.Tokens, BudgetUSD: budget.USD}
+		w.pools[budget] = (&prepared{flags: p.flags, cfg: &config.Config{Settings: config.Settings{Run: limits}}}).pool()
 	}
 	return w.pools[budget]
 }
@@ -139,7 +130,7 @@ func (w *jobWorker) review(ctx context.Context, s *jobs.Shift, job jobs.Job, loa
 	if reason, err := exclusionOf(p, job); reason != "" || err != nil {
 		return jobs.Outcome{State: jobs.Skipped, Reason: reason}, err
 	}
-	pool := w.pool(job)
+	pool := w.pool(job, p)
 	if err := p.connect(pool); err != nil {
 		return jobs.Outcome{}, err
 	}
@@ -150,7 +141,7 @@ func (w *jobWorker) review(ctx context.Context, s *jobs.Shift, job jobs.Job, loa
 	defer change.Release()
 	if earlier := change.Run; earlier != nil && !job.Again {
 		if change.Covered() {
-			outcome := w.outcomeOf(ctx, earlier, p)
+			outcome := w.jobOutcome(ctx, earlier, p)
 			outcome.State, outcome.Reason = jobs.Skipped, "already reviewed"
 			return outcome, nil
 		}
@@ -171,7 +162,7 @@ func (w *jobWorker) review(ctx context.Context, s *jobs.Shift, job jobs.Job, loa
 	}
 	change.Run = run
 	w.noteHalt(pool, p, run, err)
-	return w.outcomeOf(ctx, run, p), err
+	return w.jobOutcome(ctx, run, p), err
 }
 
 func exclusionOf(p *prepared, job jobs.Job) (string, error) {
@@ -193,53 +184,4 @@ func openConversations(tell func(int)) func(review.Progress) {
 		open[p.Stage] = p.Total - p.Done
 		tell(open[result.Find] + open[result.Verify] + open[result.Rule])
 	}
-}
-
-// noteHalt keeps further jobs from starting when they could only fail as this one did.
-func (w *jobWorker) noteHalt(pool *provider.Pool, p *prepared, run *runs.Run, err error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	switch {
-	case errors.Is(err, provider.ErrFatal):
-		w.halts[jobHalt{pool, p.opts.Finder.Name()}] = jobs.Outcome{State: jobs.Failed, Reason: "not started: " + withHint(err), Exit: int(exitCannotRun)}
-	case slices.ContainsFunc(whyIncomplete(run.Result), func(why string) bool { return strings.Contains(why, provider.ErrBudget.Error()) }):
-		w.halts[jobHalt{pool: pool}] = jobs.Outcome{State: jobs.Incomplete, Reason: "not started: " + provider.ErrBudget.Error(), Exit: int(exitIncomplete)}
-	}
-}
-
-func (w *jobWorker) halted(pool *provider.Pool, p *prepared) (jobs.Outcome, bool) {
-	if p.opts.Finder == nil {
-		return jobs.Outcome{}, false
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	outcome := cmp.Or(w.halts[jobHalt{pool, p.opts.Finder.Name()}], w.halts[jobHalt{pool: pool}])
-	return outcome, outcome.State != ""
-}
-
-func whyIncomplete(res *result.Result) []string {
-	reasons := slices.Clone(res.Problems)
-	for _, file := range res.FilesWith(result.Partial, result.Failed) {
-		reasons = append(reasons, file.Path+": "+file.Reason)
-	}
-	return reasons
-}
-
-func (w *jobWorker) outcomeOf(ctx context.Context, run *runs.Run, p *prepared) jobs.Outcome {
-	findings := run.Standing()
-	outcome := jobs.Outcome{State: jobs.Done, Run: run.Dir, Findings: len(findings), Exit: int(w.conclude(ctx, run.Result, p.cfg.Run.FailOn))}
-	if len(findings) > 0 {
-		outcome.Worst = string(findings[0].Severity)
-	}
-	switch run.Status {
-	case result.Incomplete:
-		outcome.State, outcome.Reason = jobs.Incomplete, cmp.Or(whyIncomplete(run.Result)...)
-	case result.ChecksOnly:
-		outcome.Reason = "no model read the code"
-	case result.NothingToReview:
-		outcome.Reason = "nothing to review"
-	case result.Complete:
-		outcome.Read = true
-	}
-	return outcome
 }

@@ -3,19 +3,10 @@ package jobs
 import (
 	"os"
 	"os/exec"
-	"slices"
-	"strings"
 )
 
-// commandVariables are what git sets for one command and its hooks. They would mislead a runner that outlives it.
-var commandVariables = []string{
-	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_CONFIG_PARAMETERS",
-	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_REFLOG_ACTION",
-	"GIT_AUTHOR_DATE", "GIT_EDITOR",
-}
-
 // Detach starts this program with args as the queue's runner, free of the terminal, unless one is at work.
-func (q *Queue) Detach(args ...string) error {
+func (q *Queue) Detach(env []string, args ...string) error {
 	if q.HasRunner() {
 		return nil
 	}
@@ -29,11 +20,7 @@ func (q *Queue) Detach(args ...string) error {
 	}
 	defer log.Close()
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Stderr, cmd.SysProcAttr = q.Root, log, detached()
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
-		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains(commandVariables, name)
-	})
+	cmd.Dir, cmd.Env, cmd.Stderr, cmd.SysProcAttr = q.Root, env, log, detached()
 	if err := cmd.Start(); err != nil {
 		return err
 	}

@@ -34,6 +34,7 @@ type Job struct {
 	Commit  string `json:"commit"`
 	Branch  string `json:"branch,omitempty"` // the branch to review, or the one that the commit is on
 	Subject string `json:"subject,omitempty"`
+	Lines   int    `json:"lines,omitempty"` // that the commit adds, where Weigh counted them
 	Options
 	Budget Budget `json:"budget,omitzero"` // of the command that added it, for a runner that was given none
 
@@ -56,6 +57,7 @@ type Options struct {
 	Depth       string   `json:"depth,omitempty"`
 	Only        []string `json:"only,omitempty"`
 	Checklist   string   `json:"checklist,omitempty"`
+	Panel       string   `json:"panel,omitempty"`
 	Config      string   `json:"config,omitempty"`
 	Provider    string   `json:"provider,omitempty"`
 	Model       string   `json:"model,omitempty"`

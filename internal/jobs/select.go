@@ -39,6 +39,26 @@ func (s Shard) Has(job Job) bool {
 	return s.of == 0 || binary.BigEndian.Uint64(sum[:])%s.of == s.number-1
 }
 
+// lastOf returns the jobs that run largest first. Slots stand idle while the last job is judged, so it should be a
+// small one, which is quick and seldom has findings.
+func lastOf(jobs []Job) []Job {
+	const reordered = 64
+	return jobs[max(0, len(jobs)-reordered):]
+}
+
+// Weigh sets Lines in those of a batch of jobs whose order it decides.
+func Weigh(ctx context.Context, r *repo.Repo, batch []Job) {
+	last := lastOf(batch)
+	commits := make([]string, len(last))
+	for i, job := range last {
+		commits[i] = job.Commit
+	}
+	added := r.AddedLines(ctx, commits)
+	for i, job := range last {
+		last[i].Lines = added[job.Commit]
+	}
+}
+
 // autosquash are the marks that git puts at the start of a message. Further down they only quote other commits.
 var autosquash = []string{"fixup!", "squash!", "amend!"}
 

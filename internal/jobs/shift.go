@@ -20,7 +20,7 @@ type Shift struct {
 	jobs    []string // the IDs of both kinds
 	noted   map[string]bool
 	awaited []string
-	backlog []Job // what it may start, oldest first
+	backlog []Job // what it may start, in that order
 	running map[string]*attempt
 	swept   map[string]bool // the work trees that were cleared of a killed runner's drafts
 	over    bool
@@ -114,6 +114,7 @@ func (s *Shift) mayStart(job Job) bool {
 func (s *Shift) refill() error {
 	jobs, err := s.readAll(activeDir)
 	s.backlog = slices.DeleteFunc(jobs, func(job Job) bool { return !s.mayStart(job) })
+	slices.SortStableFunc(lastOf(s.backlog), func(a, b Job) int { return b.Lines - a.Lines })
 	return err
 }
 

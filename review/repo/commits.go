@@ -3,6 +3,7 @@ package repo
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -31,13 +32,13 @@ func (r *Repo) Span(ctx context.Context, operand string) (Span, error) {
 		return Span{}, err
 	}
 	s := &selector{r, selection, &Change{}}
-	span, last, limit := Span{IsRange: strings.Contains(operand, "..")}, operand, "--max-count=1"
+	span, last, limits := Span{IsRange: strings.Contains(operand, "..")}, operand, []string{"--max-count=1"}
 	if span.IsRange {
 		target, err := s.target(ctx)
 		if err != nil {
 			return span, err
 		}
-		last, limit = cmp.Or(s.Source, "HEAD"), "^"+target.id
+		last, limits = cmp.Or(s.Source, "HEAD"), []string{"--topo-order", "--reverse", "^" + target.id}
 	}
 	tip, err := s.resolve(ctx, last)
 	if err != nil {
@@ -49,16 +50,32 @@ func (r *Repo) Span(ctx context.Context, operand string) (Span, error) {
 			span.Branch, span.IsBranch = name, !span.IsRange && last != "HEAD" && last != "@"
 		}
 	}
-	span.Commits, err = listCommits(ctx, r.git, limit, tip.id)
+	span.Commits, err = listCommits(ctx, r.git, tip.id, limits...)
 	return span, err
 }
 
-func listCommits(ctx context.Context, git runner, limit, tip string) (commits []Commit, err error) {
-	out, err := git.run(ctx, "rev-list", "--topo-order", "--reverse", "--encoding=UTF-8", "--format=%x00%H%x00%s%x00%P%x00", limit, tip, "--")
+func listCommits(ctx context.Context, git runner, tip string, limits ...string) (commits []Commit, err error) {
+	out, err := git.run(ctx, slices.Concat([]string{"rev-list", "--encoding=UTF-8", "--format=%x00%H%x00%s%x00%P%x00"}, limits, []string{tip, "--"})...)
 	for fields := strings.Split(out, "\x00"); len(fields) > 4; fields = fields[4:] { // the first is rev-list's heading
 		commits = append(commits, Commit{fields[1], fields[2], strings.Fields(fields[3])})
 	}
 	return commits, err
+}
+
+// AddedLines returns, by id, how many lines commits add. It fetches nothing, and leaves out what git cannot count.
+func (r *Repo) AddedLines(ctx context.Context, commits []string) map[string]int {
+	offline := r.git.with("GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+	out, _ := offline.feed(ctx, commits, "diff-tree", "--stdin", "--root", "-r", "--numstat", "--no-textconv")
+	added, commit := map[string]int{}, ""
+	for line := range strings.SplitSeq(out, "\n") {
+		if count, _, isFile := strings.Cut(line, "\t"); isFile {
+			lines, _ := strconv.Atoi(count) // a binary file has a dash
+			added[commit] += lines
+		} else {
+			commit = line
+		}
+	}
+	return added
 }
 
 // WithoutRemote returns a branch's name without the remote that it may start with.

@@ -41,7 +41,7 @@ func ReadTip(ctx context.Context, dir string) (tip Tip, err error) {
 	var commits []Commit
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		commits, err = listCommits(ctx, git, "--max-count=1", "HEAD")
+		commits, err = listCommits(ctx, git, "HEAD", "--max-count=1")
 		return err
 	})
 	out, err := git.run(ctx, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-toplevel", "--symbolic-full-name", "HEAD")
