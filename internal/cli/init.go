@@ -70,7 +70,7 @@ func (c console) initialize(ctx context.Context, f *initFlags) error {
 		if err := c.chooseEndpoint(ctx, &f.Starter); err != nil {
 			return err
 		}
-		files[0].content = f.Starter.File()
+		files[0].content = f.File()
 	case f.Starter != config.Starter{}:
 		return problem.New(endpoints+" exists already, and init overwrites nothing", "change it with: reviewer config set provider.base_url URL, or provider.model NAME")
 	}

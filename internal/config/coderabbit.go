@@ -51,8 +51,8 @@ func (r *rabbit) level(table yamlValue, top bool) {
 		case key == "reviews" && top:
 			r.level(v, false)
 		case key == "language":
-			if _, err := language.Parse(r.text(v)); err == nil {
-				r.Run.Language = r.text(v)
+			if tag, err := language.Parse(r.text(v)); err == nil {
+				r.Run.Language = tag.String()
 			} else {
 				r.ignoreValue(v)
 			}

@@ -47,7 +47,7 @@ func (c *Config) Show(w io.Writer) error {
 		fmt.Fprintf(&out, "# Not usable: %s\n", strings.ReplaceAll(err.Error(), "\n", " "))
 	}
 	out.WriteString("\n")
-	if err := toml.NewEncoder(&out).Encode(c.Settings.masked()); err != nil {
+	if err := toml.NewEncoder(&out).Encode(c.masked()); err != nil {
 		return err
 	}
 

@@ -20,7 +20,7 @@ var additive = []string{"run.exclude", "run.include", "run.guidelines"}
 func (c *Config) Values(key []string, origin string) []Value {
 	var values []Value
 	if origin == "" {
-		values = flatten(nil, reflect.ValueOf(c.Settings.masked()))
+		values = flatten(nil, reflect.ValueOf(c.masked()))
 	}
 	origins := map[string]string{}
 	for _, l := range c.layers {

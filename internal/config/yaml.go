@@ -12,6 +12,9 @@ import (
 	"reviewer/internal/text"
 )
 
+// maxEntries bounds a list, in which aliases could repeat a long text at almost no cost to the file.
+const maxEntries = 1000
+
 // A yamlFile reads values of the shapes that are asked for, and keeps the first error and the fields that nobody wanted.
 type yamlFile struct {
 	name    string
@@ -91,6 +94,9 @@ func (f *yamlFile) text(v yamlValue) string {
 
 func (f *yamlFile) list(v yamlValue) []yamlValue {
 	var entries []yamlValue
+	if f.is(v, yaml.SequenceNode) && len(v.node.Content) > maxEntries {
+		f.fail(v, fmt.Sprintf("has over %d entries", maxEntries), "join some of them with globs")
+	}
 	if f.is(v, yaml.SequenceNode) {
 		for i, node := range v.node.Content {
 			if entry := valueAt(node, fmt.Sprintf("%s[%d]", v.field, i)); entry.node != nil {

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,7 +54,12 @@ func ReadCustom(userDir string, rules Source) (*Custom, error) {
 }
 
 func (c *Custom) add(source Source, dir string) error {
-	files, err := markdownIn(source, dir+"/"+ChecklistDir)
+	itemDir, promptDir := path.Join(dir, ChecklistDir), path.Join(dir, PromptsDir)
+	listed, err := source.List(itemDir, promptDir)
+	if err != nil {
+		return err
+	}
+	files, err := markdownIn(source, listed, itemDir)
 	if err != nil {
 		return err
 	}
@@ -62,7 +68,7 @@ func (c *Custom) add(source Source, dir string) error {
 		return err
 	}
 	c.Items = append(c.Items, items...)
-	if files, err = markdownIn(source, dir+"/"+PromptsDir); err != nil {
+	if files, err = markdownIn(source, listed, promptDir); err != nil {
 		return err
 	}
 	for _, file := range files {

@@ -36,7 +36,7 @@ func Rules(cfg *config.Config, change *repo.Change) ([]review.Rule, error) {
 				continue
 			}
 			file := path.Join(folder, name)
-			data, err := Committed{change.Rules}.Read(file)
+			data, err := Committed{Snapshot: change.Rules}.Read(file)
 			if errors.Is(err, repo.ErrTooLarge) {
 				return nil, fmt.Errorf("%w, which is too much for guidelines", err)
 			} else if err != nil {
