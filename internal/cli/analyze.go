@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"hash/crc32"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -125,7 +126,7 @@ func (c console) takeWholeFiles(ctx context.Context, p *prepared, operands []str
 		return err
 	}
 	change := p.change
-	change.HeadName = strings.Join(checklist.IDs(p.opts.Items), ", ") + " in " + strings.Join(paths, " ")
+	change.HeadName = strings.Join(checklist.IDs(p.opts.Items), ", ") + " in " + nameOfPaths(paths)
 	change.BaseName, change.Branch = "nothing (whole files)", p.repo.Branch()
 	if !p.repo.HasWorkTree() {
 		return nil
@@ -141,6 +142,16 @@ func (c console) takeWholeFiles(ctx context.Context, p *prepared, operands []str
 		change.Notes = append(change.Notes, fmt.Sprintf("the files are read at HEAD, without the uncommitted work in %s", report.Count(len(edited), "file")))
 	}
 	return nil
+}
+
+// nameOfPaths stays short, and still tells lists apart, when the shell has expanded a glob.
+func nameOfPaths(paths []string) string {
+	const listed = 3
+	all := strings.Join(paths, " ")
+	if len(paths) <= listed {
+		return all
+	}
+	return fmt.Sprintf("%s and %d more (%08x)", paths[0], len(paths)-1, crc32.ChecksumIEEE([]byte(all)))
 }
 
 // fromRepoRoot turns paths that count from dir, as git's do, into sorted slash-separated ones from the root.

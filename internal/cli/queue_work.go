@@ -41,7 +41,7 @@ func (c console) runShifts(ctx context.Context, f *queueFlags, shifts []*jobs.Sh
 		}
 	}
 	runner := &jobs.Runner{
-		Capacity: 2 * max(1, w.limits.Concurrency), // some conversations wait for a cache, or for their tools
+		Capacity: max(2, w.limits.Concurrency*3/2), // some conversations wait for a cache, or for their tools
 		Work:     w.work,
 		Ended:    func(job jobs.Job) { c.say("%s: %s", job.Name(), jobSummary(job)) },
 		Waiting:  func(q *jobs.Queue) { c.say("waiting for the runner that is at work in %s", q.Root) },
