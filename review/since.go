@@ -14,11 +14,13 @@ import (
 // Setup returns what a result records of the options. Finder must not be nil.
 func (o Options) Setup() result.Setup {
 	items, _ := json.Marshal(o.Items) // plain values always encode
+	// Which folders' rules are read depends on the change. They count in the digests of their files' units.
+	rules := slices.DeleteFunc(slices.Clone(o.Rules), func(rule Rule) bool { return rule.Folder != "" })
 	setup := result.Setup{
 		Model: o.Finder.Name(), Depth: string(o.Depth),
 		Prompts:   digestOf(o.Prompts.Find, o.Prompts.Verify, o.Prompts.Rule),
 		Checklist: digestOf(string(items)),
-		Rules:     digestOf(append([]string{o.Guidelines}, o.Exclude...)...),
+		Rules:     digestOf(o.Guidelines, fmt.Sprintf("%q %q %q", rules, o.Exclude, o.Include), o.Context, o.OutsideID),
 	}
 	if o.Judge != nil {
 		setup.Judge = o.Judge.Name()
@@ -27,9 +29,6 @@ func (o Options) Setup() result.Setup {
 		if model := o.Models[item.ID]; model != nil {
 			setup.Checklist = digestOf(setup.Checklist, item.ID, model.Name())
 		}
-	}
-	if len(o.Rules) > 0 || len(o.Include) > 0 || o.Context != "" || o.OutsideID != "" {
-		setup.Rules = digestOf(setup.Rules, fmt.Sprintf("%q %q", o.Rules, o.Include), o.Context, o.OutsideID)
 	}
 	return setup
 }

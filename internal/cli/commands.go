@@ -15,24 +15,17 @@ import (
 	"reviewer/internal/runs"
 	"reviewer/internal/shell"
 	"reviewer/review"
+	"reviewer/review/repo"
 	"reviewer/review/result"
 )
 
 const contextTimeout = 30 * time.Second
 
-// gitVariables tie git to one repository. A git hook has them set, and a gate that ran git would reach the user's own.
-var gitVariables = []string{
-	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX",
-	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH",
-}
-
 // environment returns what gates, hooks and all other commands get.
 func (p *prepared) environment() shell.Environment {
 	kept, secrets := p.cfg.WithoutKeys(os.Environ())
-	kept = slices.DeleteFunc(kept, func(pair string) bool {
-		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains(gitVariables, name) || name == "PWD"
-	})
+	// Tied, a gate that ran git under a git hook would reach the user's own repository.
+	kept = slices.DeleteFunc(repo.Untied(kept), func(pair string) bool { return strings.HasPrefix(pair, "PWD=") })
 	return shell.Environment{Variables: kept, Secrets: secrets}.With(
 		"REVIEWER_ROOT="+p.repo.Root(), "REVIEWER_BRANCH="+p.branch(), "REVIEWER_TARGET="+p.change.BaseName,
 		"REVIEWER_BASE="+p.change.Base.Commit(), "REVIEWER_HEAD="+p.change.Head.Commit(),

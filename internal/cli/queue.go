@@ -59,9 +59,8 @@ func queueOf(r *repo.Repo) *jobs.Queue { return jobs.Open(r.Root(), r.CommonDir(
 
 // startRunner has the queue's pending jobs run in the background. It returns at once.
 func (c console) startRunner(q *jobs.Queue) error {
-	env := slices.DeleteFunc(os.Environ(), func(pair string) bool { // git sets these for one command, which the runner outlives
-		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains(gitVariables, name) || name == "GIT_CONFIG_PARAMETERS"
+	env := slices.DeleteFunc(repo.Untied(os.Environ()), func(pair string) bool { // git sets these for one command, which the runner outlives
+		return strings.HasPrefix(pair, "GIT_CONFIG_PARAMETERS=")
 	})
 	return q.Detach(env, "queue", "--as-runner", "-C", q.Root)
 }

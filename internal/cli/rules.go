@@ -50,7 +50,7 @@ func (c console) lineup(f *reviewFlags, cfg *config.Config, rules policy.Source,
 // readRules puts the team's rules into the options, and what there is to say about them into the change's notes.
 func (c console) readRules(p *prepared) (err error) {
 	f, opts := p.flags, &p.opts
-	if p.lineup, opts.Prompts, err = c.lineup(f, p.cfg, policy.Committed{Snapshot: p.change.Rules, Root: p.repo.Root()}, p.repo.Root()); err != nil {
+	if p.lineup, opts.Prompts, err = c.lineup(f, p.cfg, policy.Committed{Snapshot: p.change.Rules}, p.repo.Root()); err != nil {
 		return err
 	}
 	opts.Items, opts.Panel = p.lineup.Items, p.lineup.Panel

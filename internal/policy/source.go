@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
-	"strings"
 
 	"reviewer/checklist"
 	"reviewer/internal/config"
@@ -28,10 +26,7 @@ type Source interface {
 }
 
 // Committed is the rules in a snapshot.
-type Committed struct {
-	*repo.Snapshot
-	Root string // of the repository; it speeds up List
-}
+type Committed struct{ *repo.Snapshot }
 
 // Read follows links, but only to other files of the snapshot.
 func (s Committed) Read(name string) ([]byte, error) {
@@ -52,20 +47,17 @@ func (s Committed) Read(name string) ([]byte, error) {
 	return nil, nil
 }
 
-// List asks git for these folders alone, since listing a large snapshot takes longer than all else before a review.
+// List implements Source.
 func (s Committed) List(folders ...string) ([]string, error) {
-	git := exec.Command("git", append([]string{"ls-tree", "-r", "-z", "--name-only", "--full-tree", s.Commit(), "--"}, folders...)...)
-	git.Dir = s.Root
-	if out, err := git.Output(); err == nil {
-		return strings.Split(string(out), "\x00"), nil
+	var names []string
+	for _, folder := range folders {
+		paths, err := s.Under(folder)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, paths...)
 	}
-	// There is no commit yet, or a git hook's variables point to another repository.
-	entries, err := s.Entries()
-	names := make([]string, len(entries))
-	for i, e := range entries {
-		names[i] = e.Path
-	}
-	return names, err
+	return names, nil
 }
 
 // WorkTree is the rules in a work tree, as they would be if they were committed. No review reads them.

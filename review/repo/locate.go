@@ -20,9 +20,11 @@ type location struct {
 	env       []string
 }
 
-// repositoryVariables tie git to one repository. Git sets them for the hooks it runs.
+// Untied returns env without the variables that tie git to one repository. Git sets them for the hooks it runs.
+func Untied(env []string) []string { return without(env, repositoryVariables...) }
+
 var repositoryVariables = []string{
-	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE",
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX",
 	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH",
 }
 

@@ -89,12 +89,25 @@ func (s *Snapshot) list() ([]Entry, error) {
 	return entries, nil
 }
 
+// Under returns the paths of the committed files under a folder, in order. Unlike Entries, it reads no other folder.
+func (s *Snapshot) Under(folder string) (paths []string, err error) {
+	e, err := s.repo.lookUp(s.tree, folder+"/")
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err == nil {
+		err = s.repo.compareTrees(folder+"/", "", e.ID, func(_, e Entry) { paths = append(paths, e.Path) })
+	}
+	return paths, err
+}
+
 // Entry returns the file at path, or fs.ErrNotExist. A folder is not a file.
 func (s *Snapshot) Entry(path string) (e Entry, err error) {
 	e, uncommitted := s.overlay[path]
 	if !uncommitted {
 		e, err = s.repo.lookUp(s.tree, path)
-	} else if !e.Exists() {
+	}
+	if err == nil && (!e.Exists() || e.Mode == folder) {
 		err = fs.ErrNotExist
 	}
 	if err != nil {

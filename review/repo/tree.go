@@ -88,10 +88,13 @@ func (r *Repo) tree(id string) ([]node, error) {
 	return nodes, nil
 }
 
-// lookUp finds a file under a tree, reading only the folders on its path.
+// lookUp finds a file, or with a last slash a folder, under a tree. It reads only the folders on its path.
 func (r *Repo) lookUp(tree, path string) (Entry, error) {
 	found := node{mode: folder, id: tree}
 	for key := range strings.SplitAfterSeq(path, "/") {
+		if key == "" && found.id != tree {
+			break
+		}
 		nodes, err := r.tree(found.id)
 		if err != nil {
 			return Entry{}, err
