@@ -41,7 +41,7 @@ type Conversation struct {
 // Converse opens a conversation, which must be closed: under a budget, others may be waiting for it to end.
 func (m *Model) Converse(task Task) *Conversation {
 	c := &Conversation{model: m, task: task, spent: map[string]result.Spend{}}
-	c.account = &account{budget: m.pool.budget, rank: rank{task.Priority, m.pool.conversations.Add(1)}, judging: task.Judging, allowance: plentyOfSpace}
+	c.account = &account{budget: m.pool.budget, rank: rank{m.review, task.Priority, m.pool.conversations.Add(1)}, judging: task.Judging, allowance: plentyOfSpace}
 	c.lastTurn = len(task.Tools) <= 1
 	if task.System != "" {
 		c.turns = append(c.turns, turn{role: "system", content: task.System})

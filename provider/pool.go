@@ -82,9 +82,13 @@ type leg struct {
 
 // A Model answers by its first route that works.
 type Model struct {
-	pool *Pool
-	legs []leg
+	pool   *Pool
+	legs   []leg
+	review int64
 }
+
+// InTurn puts the model's conversations behind those of models with a lower turn. Call it before the first.
+func (m *Model) InTurn(turn int64) { m.review = turn }
 
 // Model returns a model that uses the first route, and the others as backups. It sends and runs nothing.
 func (p *Pool) Model(routes ...Route) (*Model, error) {

@@ -8,14 +8,16 @@ import (
 	"time"
 )
 
-// A rank orders conversations: by priority, then the older first, so that begun work ends before more is begun.
+// A rank orders conversations: by their review, then by priority, then the older first, so that begun work ends before
+// more is begun.
 type rank struct {
+	review   int64
 	priority int
 	number   int64
 }
 
 func (r rank) compare(other rank) int {
-	return cmp.Or(cmp.Compare(r.priority, other.priority), cmp.Compare(r.number, other.number))
+	return cmp.Or(cmp.Compare(r.review, other.review), cmp.Compare(r.priority, other.priority), cmp.Compare(r.number, other.number))
 }
 
 // slots bounds the requests in flight, in all and at each endpoint.

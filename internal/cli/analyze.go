@@ -15,7 +15,6 @@ import (
 	"reviewer/checklist"
 	"reviewer/internal/config"
 	"reviewer/internal/problem"
-	"reviewer/internal/runs"
 	"reviewer/report"
 	"reviewer/review/repo"
 )
@@ -176,27 +175,4 @@ func fromRepoRoot(root, dir string, operands []string) (paths []string, err erro
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths), nil
-}
-
-// performAloud performs a connected review with its progress shown, presents it, and picks its exit code.
-func (c console) performAloud(ctx context.Context, p *prepared) (exitCode, error) {
-	run, err := c.performAndPresent(ctx, p)
-	if err != nil {
-		return exitCannotRun, err
-	}
-	return c.conclude(ctx, run.Result, p.cfg.Run.FailOn), nil
-}
-
-func (c console) performAndPresent(ctx context.Context, p *prepared) (*runs.Run, error) {
-	watch := c.watch(p.flags, p.change, &p.opts)
-	run, err := c.perform(ctx, p)
-	watch.stop()
-	if run == nil {
-		return nil, err
-	}
-	err = cmp.Or(err, c.present(run, &p.flags.delivery))
-	for _, note := range run.Notes[len(p.change.Notes):] {
-		c.say("%s", note)
-	}
-	return run, err
 }

@@ -3,7 +3,9 @@ package cli
 import (
 	"cmp"
 	"context"
+	"maps"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -133,6 +135,11 @@ func (w *jobWorker) review(ctx context.Context, s *jobs.Shift, job jobs.Job, loa
 	pool := w.pool(job, p)
 	if err := p.connect(pool); err != nil {
 		return jobs.Outcome{}, err
+	}
+	for _, model := range append(slices.Collect(maps.Values(p.opts.Models)), p.opts.Finder, p.opts.Judge, p.opts.Decider) {
+		if model != nil {
+			model.InTurn(job.Started.UnixNano())
+		}
 	}
 	change, err := w.memory.Recall(ctx, p.repo, p.change, p.opts)
 	if err != nil {

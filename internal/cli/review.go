@@ -65,20 +65,8 @@ func (c console) review(ctx context.Context, f *reviewFlags) error {
 	if err := p.connect(p.pool()); err != nil {
 		return err
 	}
-	watch := c.watch(f, p.change, &p.opts)
-	run, err := c.perform(ctx, p)
-	watch.stop()
-	if run == nil {
-		return err
-	}
-	err = cmp.Or(err, c.present(run, &f.delivery))
-	for _, note := range run.Notes[len(p.change.Notes):] {
-		c.say("%s", note)
-	}
-	if err != nil {
-		return err
-	}
-	return c.conclude(ctx, run.Result, p.cfg.Run.FailOn)
+	code, err := c.performAloud(ctx, p)
+	return cmp.Or[error](err, code)
 }
 
 func withTimeout(ctx context.Context, started time.Time, limit time.Duration) (context.Context, context.CancelFunc) {
