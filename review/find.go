@@ -22,8 +22,6 @@ const (
 	maxSplits = 4
 	// minRoomForCode is the least that is worth a request.
 	minRoomForCode = 1500
-	// worthWaiting: a shard waits for the briefing to be cached only if that is over this fraction of its own length.
-	worthWaiting = 3
 )
 
 // A gate holds back requests until the first one with their prefix has been prefilled, so that they read it from
@@ -46,11 +44,27 @@ type finder struct {
 	splits    int
 }
 
+// scoutOf returns the rank of the shard that starts beside the riskiest. The others wait for one of the two to put
+// the briefing into the endpoint's cache, which the shortest prompt does soonest.
+func scoutOf(shards []*shard, concurrency int) (scout int) {
+	for rank, s := range shards[:min(len(shards), concurrency)] {
+		if s.kind == shards[0].kind && s.size.bytes < shards[scout].size.bytes {
+			scout = rank
+		}
+	}
+	return scout
+}
+
 // find has every item read a shard, and returns their claims in the order of the items.
-func (r *run) find(ctx context.Context, s *shard, rank int) []*judge.Claim {
+func (r *run) find(ctx context.Context, s *shard, rank int, scout bool) []*judge.Claim {
 	items, cachedAt := s.items(r.Items), map[*provider.Model]gate{}
 	read, err := r.prepare(ctx, s, r.roomForCode(ctx))
-	if rank > 0 && r.briefing.bytes() > len(read.text)/worthWaiting {
+	switch {
+	case rank == 0:
+		r.riskiestReady.open()
+	case scout:
+		<-r.riskiestReady.opened // so that a tight budget goes to that one
+	default:
 		<-r.briefingCached.opened
 	}
 	claims := make([][]*judge.Claim, len(items))
@@ -62,7 +76,7 @@ func (r *run) find(ctx context.Context, s *shard, rank int) []*judge.Claim {
 			cachedAt[r.modelOf(item)] = shardCached
 		}
 		prefilled := shardCached.open
-		if rank == 0 {
+		if rank == 0 || scout {
 			prefilled = func() { shardCached.open(); r.briefingCached.open() }
 		}
 		g.Go(func() error {

@@ -106,7 +106,7 @@ func changedLimit(k kind, pieces []piece, opts Options) int {
 	if len(opts.Items) > 1 || total <= usual {
 		return usual
 	}
-	return min(usual, max(usual*13/20, total/max(1, opts.Concurrency)))
+	return min(usual, max(usual*13/20, 2*total/max(1, opts.Concurrency))) // half the slots are for the judge
 }
 
 // pack puts pieces into shards that leave a quarter of room to evidence.

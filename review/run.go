@@ -24,6 +24,7 @@ type run struct {
 	account        *account
 	briefing       briefing
 	briefingCached gate
+	riskiestReady  gate
 	meter          *meter
 	stop           context.CancelCauseFunc
 
@@ -57,7 +58,7 @@ func Run(ctx context.Context, change *repo.Change, opts Options) (*result.Result
 	defer stop(nil)
 	r := &run{
 		Options: opts, account: a, outcomes: outcomes{}, briefing: forJudging(opts),
-		briefingCached: newGate(), meter: newMeter(opts), stop: stop,
+		briefingCached: newGate(), riskiestReady: newGate(), meter: newMeter(opts), stop: stop,
 	}
 	res := &result.Result{
 		Version: result.Version, Base: change.Base.Commit(), Head: change.Head.Commit(), BaseName: change.BaseName, HeadName: change.HeadName,

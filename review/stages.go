@@ -25,11 +25,11 @@ func (r *run) findAndVerify(ctx context.Context, shards []*shard, carried []*jud
 	var finding errgroup.Group
 	var verifying sync.WaitGroup
 	r.verify(ctx, carried, 0, &verifying)
-	claims := make([][]*judge.Claim, len(shards))
+	claims, scout := make([][]*judge.Claim, len(shards)), scoutOf(shards, r.Concurrency)
 	finding.SetLimit(2 * max(1, r.Concurrency))
 	for rank, s := range shards {
 		finding.Go(func() error {
-			claims[rank] = merge(r.find(ctx, s, rank))
+			claims[rank] = merge(r.find(ctx, s, rank, rank == scout))
 			r.verify(ctx, claims[rank], rank, &verifying)
 			return nil
 		})
