@@ -1,6 +1,8 @@
 package config
 
 import (
+	"maps"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -15,8 +17,7 @@ func set(t *testing.T, before, dotted string, words ...string) (string, error) {
 	return string(after), err
 }
 
-func TestSetKeepsTheLayout(t *testing.T) {
-	for _, c := range []struct{ before, key, value, after string }{
+var edits = []struct{ before, key, value, after string }{
 		{"", "run.depth", "quick", "[run]\ndepth = 'quick'\n"},
 		{"[run] # ours", "run.max_turns", "3", "[run] # ours\nmax_turns = 3"},
 		{"[Run]\nDepth='quick' # why\n", "RUN.depth", "thorough", "[Run]\nDepth='thorough' # why\n"},
@@ -28,7 +29,10 @@ func TestSetKeepsTheLayout(t *testing.T) {
 		{"[items]\na = {}\n", "items.a.model", "m", "[items]\na = { model = 'm' }\n"},
 		{"[items.a]\n", "items.'b c'.model", "m", "[items.a]\n\n[items.'b c']\nmodel = 'm'\n"},
 		{"\uFEFF[run]\r\n", "run.tone", "a\n[b]'", "\uFEFF[run]\r\ntone = \"a\\n[b]'\"\r\n"},
-	} {
+}
+
+func TestSetKeepsTheLayout(t *testing.T) {
+	for _, c := range edits {
 		if after, err := set(t, c.before, c.key, c.value); err != nil || after != c.after {
 			t.Errorf("%s in %q gives %q, %v", c.key, c.before, after, err)
 		}
@@ -45,4 +49,63 @@ func TestSetRefusesWhatCannotWork(t *testing.T) {
 		_, err := set(t, "", words[0], words[1:]...)
 		wantError(t, err, cause, "")
 	}
+}
+
+// written returns the values that a file sets, as TOML by lower-case key.
+func written(file string, key []string) (map[string]string, error) {
+	doc, err := ParseTOML("config.toml", []byte(file))
+	if err != nil {
+		return nil, err
+	}
+	root := reflect.New(rootOf(key))
+	if err := doc.Decode(root.Interface()); err != nil {
+		return nil, err
+	}
+	tables := root.Elem()
+	values := map[string]string{}
+	for name, field := range keys(tables.Type()) {
+		if table := reflect.Indirect(tables.FieldByIndex(field.Index)); table.IsValid() {
+			for _, v := range flatten([]string{name}, table) {
+				if !v.unset {
+					values[strings.ToLower(v.Key)] = v.literal
+				}
+			}
+		}
+	}
+	return values, nil
+}
+
+// FuzzSet checks that an edit gives the key the value that it would have in an empty file, changes no other key, and
+// changes nothing when it is made again.
+func FuzzSet(f *testing.F) {
+	for _, c := range edits {
+		f.Add(c.before, c.key, c.value)
+	}
+	f.Add("[provider]\nbody.a = { b = 1 } # why\n[providers.x.prices.'m.1']\ninput = 1\n", "provider.body.a", "[1, 'b']")
+	f.Add("[[gates]]\ncommand = 'a'\n[panels.p]\n[[panels.p.members]]\nitem = 'sweep'\n", "panels.p.judge.model", "m")
+	f.Fuzz(func(t *testing.T, before, dotted, word string) {
+		after, err := set(t, before, dotted, word)
+		if err != nil {
+			return
+		}
+		key, _ := ParseKey(dotted)
+		got, err := written(after, key)
+		if err != nil {
+			t.Fatalf("%q cannot be read: %v", after, err)
+		}
+		if again, err := set(t, after, dotted, word); err != nil || again != after {
+			t.Errorf("%q then becomes %q, %v", after, again, err)
+		}
+		want, err := written(before, key)
+		if err != nil {
+			return // the edit has mended the file
+		}
+		alone, _ := set(t, "", dotted, word)
+		own, _ := written(alone, key)
+		name := strings.ToLower(keyText(key))
+		maps.DeleteFunc(want, func(other, _ string) bool { return strings.HasPrefix(other+".", name+".") })
+		if maps.Copy(want, own); !maps.Equal(got, want) {
+			t.Errorf("%q holds %v, want %v", after, got, want)
+		}
+	})
 }
