@@ -18,17 +18,17 @@ func set(t *testing.T, before, dotted string, words ...string) (string, error) {
 }
 
 var edits = []struct{ before, key, value, after string }{
-		{"", "run.depth", "quick", "[run]\ndepth = 'quick'\n"},
-		{"[run] # ours", "run.max_turns", "3", "[run] # ours\nmax_turns = 3"},
-		{"[Run]\nDepth='quick' # why\n", "RUN.depth", "thorough", "[Run]\nDepth='thorough' # why\n"},
-		{"[run]\nexclude = [\n  'a',\n] # why\n", "run.exclude", "[]", "[run]\nexclude = [] # why\n"},
-		{"[run]\nguidelines = '''\n[judge]\n'''\n", "run.timeout", "5m", "[run]\nguidelines = '''\n[judge]\n'''\ntimeout = '5m'\n"},
-		{"run.depth = 'quick'\n[fix]\n", "run.budget_usd", "2", "run.depth = 'quick'\nrun.budget_usd = 2.0\n[fix]\n"},
-		{"judge = { model = 'a' }\n", "judge.model", "b", "judge = { model = 'b' }\n"},
-		{"judge = { model = 'a' }\n", "judge.provider", "b", "judge = { model = 'a', provider = 'b' }\n"},
-		{"[items]\na = {}\n", "items.a.model", "m", "[items]\na = { model = 'm' }\n"},
-		{"[items.a]\n", "items.'b c'.model", "m", "[items.a]\n\n[items.'b c']\nmodel = 'm'\n"},
-		{"\uFEFF[run]\r\n", "run.tone", "a\n[b]'", "\uFEFF[run]\r\ntone = \"a\\n[b]'\"\r\n"},
+	{"", "run.depth", "quick", "[run]\ndepth = 'quick'\n"},
+	{"[run] # ours", "run.max_turns", "3", "[run] # ours\nmax_turns = 3"},
+	{"[Run]\nDepth='quick' # why\n", "RUN.depth", "thorough", "[Run]\nDepth='thorough' # why\n"},
+	{"[run]\nexclude = [\n  'a',\n] # why\n", "run.exclude", "[]", "[run]\nexclude = [] # why\n"},
+	{"[run]\nguidelines = '''\n[judge]\n'''\n", "run.timeout", "5m", "[run]\nguidelines = '''\n[judge]\n'''\ntimeout = '5m'\n"},
+	{"run.depth = 'quick'\n[fix]\n", "run.budget_usd", "2", "run.depth = 'quick'\nrun.budget_usd = 2.0\n[fix]\n"},
+	{"judge = { model = 'a' }\n", "judge.model", "b", "judge = { model = 'b' }\n"},
+	{"judge = { model = 'a' }\n", "judge.provider", "b", "judge = { model = 'a', provider = 'b' }\n"},
+	{"[items]\na = {}\n", "items.a.model", "m", "[items]\na = { model = 'm' }\n"},
+	{"[items.a]\n", "items.'b c'.model", "m", "[items.a]\n\n[items.'b c']\nmodel = 'm'\n"},
+	{"\uFEFF[run]\r\n", "run.tone", "a\n[b]'", "\uFEFF[run]\r\ntone = \"a\\n[b]'\"\r\n"},
 }
 
 func TestSetKeepsTheLayout(t *testing.T) {
