@@ -49,7 +49,7 @@ func (d *doctor) checkAccess(ctx context.Context, err error) bool {
 	case f.kind == badAddress || f.kind == transient && f.status == 200 && len(names) == 0:
 		d.add("path", "fail", err.Error(), cmp.Or(d.otherPath(ctx), f.hint, "check the base URL"))
 	case errors.Is(err, ErrOverflow):
-		d.add("window", "fail", err.Error(), windowFix)
+		d.checkWindow(err)
 	default:
 		d.fail("request", err)
 	}

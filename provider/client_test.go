@@ -56,6 +56,21 @@ func TestAMissingKeyIsFatalAndSendsNothing(t *testing.T) {
 	}
 }
 
+func TestTheKeyCommandNeverRunsInTheCurrentFolder(t *testing.T) {
+	here := t.TempDir()
+	t.Chdir(here)
+	if err := os.WriteFile("planted", []byte("[a]\nb = from-the-branch\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, home := range []string{"", filepath.Join(here, "missing")} {
+		t.Setenv("HOME", home)
+		t.Setenv("USERPROFILE", home)
+		c, _ := newClient(Endpoint{BaseURL: "http://localhost", APIKeyCommand: []string{"git", "config", "-f", "planted", "--default", "own", "a.b"}})
+		key, err := c.key(t.Context())
+		equal(t, fmt.Sprint(key, " ", err), "own <nil>")
+	}
+}
+
 func TestTheAddress(t *testing.T) {
 	s := serve(t, submits)
 	finish(t, s.model(t, func(e *Endpoint) {

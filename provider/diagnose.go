@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -54,9 +55,9 @@ func Diagnose(ctx context.Context, route Route) []Check {
 	defer talk.Close()
 	reply, err := talk.Next(ctx)
 	if d.checkAccess(ctx, err) {
-		d.checkTools(ctx, talk, reply)
+		err = d.checkTools(ctx, talk, reply)
 		d.checkStreaming(talk.latest)
-		d.checkWindow()
+		d.checkWindow(err)
 		d.checkCaching(talk)
 		d.checkSpeed(talk)
 	}
@@ -89,9 +90,9 @@ func (d *doctor) fail(name string, err error) {
 	d.add(name, "fail", err.Error(), cmp.Or(problem.Hint(err), "try again later, and see the server's log"))
 }
 
-func (d *doctor) checkTools(ctx context.Context, talk *Conversation, reply Reply) {
+// checkTools returns the error that ended the conversation, if any.
+func (d *doctor) checkTools(ctx context.Context, talk *Conversation, reply Reply) (err error) {
 	const fix = "choose a model that can call tools, and turn tool calls on in the server"
-	var err error
 	if len(reply.Calls) == 0 {
 		talk.Say("Only a tool call counts as an answer. Call read_file now.")
 		reply, err = talk.Next(ctx)
@@ -105,19 +106,21 @@ func (d *doctor) checkTools(ctx context.Context, talk *Conversation, reply Reply
 		}
 		reply, err = talk.Next(ctx)
 	}
-	if err != nil {
+	switch said, _ := json.Marshal(reply); {
+	case errors.Is(err, ErrOverflow):
+		d.add("tools", "warn", "the window was full before a call and its result had gone both ways", "mend the window, and check again")
+	case err != nil:
 		d.fail("tools", err)
-		return
-	}
-	if said, _ := json.Marshal(reply); !strings.Contains(strings.ToLower(string(said)), trialWord) {
+	case !strings.Contains(strings.ToLower(string(said)), trialWord):
 		d.add("tools", "warn", "the model calls tools, but did not use the result that it was given", "check the server's chat template, or choose a stronger model")
-		return
+	default:
+		detail := "a call and its result went both ways"
+		for i, q := range d.quirks.all() {
+			detail += []string{", using ", " and "}[min(i, 1)] + q.name
+		}
+		d.add("tools", "ok", detail, "")
 	}
-	detail := "a call and its result went both ways"
-	for i, q := range d.quirks.all() {
-		detail += []string{", using ", " and "}[min(i, 1)] + q.name
-	}
-	d.add("tools", "ok", detail, "")
+	return err
 }
 
 func (d *doctor) checkStreaming(x *exchange) {
@@ -133,8 +136,10 @@ func (d *doctor) checkStreaming(x *exchange) {
 
 const windowFix = "give the model 16K tokens or more: OLLAMA_CONTEXT_LENGTH in Ollama, -c in llama.cpp"
 
-func (d *doctor) checkWindow() {
+func (d *doctor) checkWindow(ended error) {
 	switch m := d.gauge.read(); {
+	case errors.Is(ended, ErrOverflow):
+		d.add("window", "fail", ended.Error(), windowFix)
 	case !m.sure:
 		d.add("window", "warn", fmt.Sprintf("the server does not tell it, so %d tokens are assumed", m.window), "set context_window in provider.toml")
 	case m.window < usableWindow:

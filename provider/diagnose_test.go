@@ -79,3 +79,21 @@ func TestEachFailureHasItsFix(t *testing.T) {
 		})
 	}
 }
+
+func TestAnOverflowOnAnyTurnIsAFaultOfTheWindow(t *testing.T) {
+	full := plain(400, `{"error":{"type":"exceed_context_size_error","n_prompt_tokens":2100,"n_ctx":2048}}`)
+	for _, answers := range [][]answer{{full}, {sound, full}} {
+		checks := Diagnose(t.Context(), serve(t, answers...).route())
+		equal(t, strings.Count(statuses(checks), ":fail"), 1)
+		holds(t, statuses(checks), "window:fail")
+		holds(t, fmt.Sprint(checks), windowFix)
+	}
+}
+
+func TestAnAPIThatCachesNothingIsAWarning(t *testing.T) {
+	m, _ := NewPool(Limits{}).Model(Route{Endpoint: Endpoint{BaseURL: "https://api.anthropic.com/v1"}, Model: "claude"})
+	d := &doctor{leg: m.legs[0]}
+	d.checkCaching(&Conversation{latest: offlineExchange()}) // nothing is sent
+	equal(t, statuses(d.checks), "caching:warn")
+	holds(t, d.checks[0].Fix, "gateway")
+}

@@ -34,6 +34,8 @@ func TestPassingFaultsAreRetried(t *testing.T) {
 		"an empty reply":           saying(""),
 		"a malformed call":         replying("function_call_filter: MALFORMED_FUNCTION_CALL", ""),
 		"Groq's slip":              plain(400, `{"error":{"code":"tool_use_failed","failed_generation":"maximum context length insufficient_quota"}}`),
+		"a broken parser":          failure(500, "Failed to parse input at pos 12"),
+		"slow_down in a 200":       plain(200, `{"error":{"code":"slow_down"}}`),
 		"a full slot pool":         failure(500, "Context size has been exceeded."),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -66,6 +68,7 @@ func TestFaultsThatRetryingCannotCure(t *testing.T) {
 		"a filtered reply": {replying("content_filter", `"content":"so"`), false, "filter"},
 		"moderation":       {failure(403, "Your input was flagged"), false, "filter"},
 		"a long wait":      {plain(429, "", "Retry-After", "86400"), false, "backup"},
+		"echoed input":     {plain(422, `{"detail":[{"msg":"bad","input":"insufficient_quota: prompt is too long"}]}`), false, "--check-provider"},
 		"another 400":      {plain(400, `{"detail":"no"}`), false, "--check-provider"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -61,6 +61,7 @@ func TestOverflowLowersTheRoom(t *testing.T) {
 		"llama.cpp":               {plain(400, `{"error":{"type":"exceed_context_size_error","n_prompt_tokens":22000,"n_ctx":16384}}`), 16384},
 		"relayed":                 {failure(500, "OpenAIException - request (22000 tokens) exceeds the available context size (16384 tokens)"), 16384},
 		"LM Studio":               {plain(200, `{"error":"The number of tokens to keep is greater than the context length"}`), 0},
+		"Ollama":                  {plain(400, `{"error":"the prompt is longer than the context length"}`), 0},
 		"a proxy":                 {plain(413, "<h1>Request Entity Too Large</h1>"), 0},
 		"a full pool, even alone": {failure(500, "Context size has been exceeded."), 0},
 	} {

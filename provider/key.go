@@ -81,8 +81,7 @@ func (c *client) runKeyCommand(ctx context.Context) (string, error) {
 	defer cancel()
 	command := exec.CommandContext(ctx, c.APIKeyCommand[0], c.APIKeyCommand[1:]...)
 	command.WaitDelay = time.Second
-	// The current folder may be the code under review, from which an interpreter would load modules.
-	command.Dir, _ = os.UserHomeDir()
+	command.Dir = NeutralDir()
 	out, err := command.Output()
 	key, _, _ := strings.Cut(strings.TrimSpace(text.Decode(out)), "\n")
 	const hint = "run it yourself: it must print the key on its first line"
@@ -93,6 +92,16 @@ func (c *client) runKeyCommand(ctx context.Context) (string, error) {
 		return "", &fault{kind: badKey, text: "api_key_command printed nothing", hint: hint}
 	}
 	return strings.TrimSpace(key), nil
+}
+
+// NeutralDir returns where to run the user's own programs: not in the code under review, from which an interpreter
+// would load modules.
+func NeutralDir() string {
+	home, _ := os.UserHomeDir() // service accounts may have none
+	if _, err := os.Stat(home); err != nil {
+		return string(os.PathSeparator)
+	}
+	return home
 }
 
 // hideKey hides the key alone, for text that must otherwise stay exact.

@@ -44,9 +44,10 @@ func TestARefusedFieldIsChangedOnceAndRemembered(t *testing.T) {
 			refusal: plain(400, `{"error":{"code":"400","message":"litellm.UnsupportedParamsError: does not support parameters: ['reasoning_effort']"}}`)},
 		"OpenRouter's cause": {refuses: with("service_tier"),
 			refusal: plain(200, `{"error":{"code":400,"message":"Provider returned error","metadata":{"raw":"{\"message\":\"bad service_tier\"}"}}}`)},
-		"breakpoints": {refuses: with("prompt_cache_breakpoint"), want: "prompt_cache_key", refusal: failure(400, "Unknown parameter: 'prompt_cache_breakpoint'")},
-		"streaming":   {refuses: with(`"stream":true`), want: `"stream":false`, refusal: failure(400, "Cannot use tools with stream")},
-		"Groq's echo": {refuses: with("reasoning_content"), first: `"reasoning_content":"hm"`, refusal: failure(400, "property 'reasoning_content' is unsupported")},
+		"breakpoints":       {refuses: with("prompt_cache_breakpoint"), want: "prompt_cache_key", refusal: failure(400, "Unknown parameter: 'prompt_cache_breakpoint'")},
+		"streaming":         {refuses: with(`"stream":true`), want: `"stream":false`, refusal: failure(400, "Cannot use tools with stream")},
+		"Groq's echo":       {refuses: with("reasoning_content"), first: `"reasoning_content":"hm"`, refusal: failure(400, "property 'reasoning_content' is unsupported")},
+		"Groq's older echo": {refuses: with(`"reasoning":`), first: `"reasoning":"hm"`, refusal: failure(400, "property 'reasoning' is unsupported")},
 		"Claude's thinking": {refuses: with("thinking_blocks"), first: `"thinking_blocks":[{"type":"thinking","thinking":"hm"}]`,
 			refusal: failure(400, "This block is bound to a different conversation")},
 		"DeepSeek's echo": {refuses: func(p post) bool { return secondTurn(p) && !p.has("reasoning_content") }, want: `"reasoning_content":""`,
@@ -77,6 +78,14 @@ func TestARefusedFieldIsChangedOnceAndRemembered(t *testing.T) {
 			holds(t, s.last().raw, c.want)
 		})
 	}
+}
+
+func TestTheCapIsRenamedBackWhereTheNewNameIsRefused(t *testing.T) {
+	const refusal = `{"message":{"detail":[{"type":"extra_forbidden","loc":["body","max_completion_tokens"]}]}}`
+	m, _ := NewPool(Limits{}).Model(Route{Endpoint: Endpoint{BaseURL: "https://x.openai.azure.com/openai/v1"}, Model: "mistral"})
+	l := m.legs[0]
+	equal(t, l.quirks.learn(l.refusal(422, nil, []byte(refusal)), l.request(testTask, nil, 1)), true) // built, never sent
+	equal(t, l.request(testTask, nil, 1).completionCap, false)
 }
 
 func TestOtherFieldsOfTheUserAreNeverDropped(t *testing.T) {

@@ -153,3 +153,11 @@ func TestPrefillIsToldWhenNoDeltaComes(t *testing.T) {
 	_, err := talk.Next(ctx)
 	equal(t, err, context.Canceled)
 }
+
+func TestFlexAndLocalServersMayTakeLong(t *testing.T) {
+	hosted, local := serve(t), serve(t)
+	local.page("/api/ps", `{"models":[]}`)
+	equal(t, hosted.model(t).legs[0].patience("").first, 270*time.Second)
+	equal(t, hosted.model(t).legs[0].patience("flex").first, 15*time.Minute)
+	equal(t, local.model(t).legs[0].patience("").first, 15*time.Minute)
+}

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -83,7 +82,7 @@ func (s *server) start(ctx context.Context, root string) ([]agent.Tool, error) {
 	cmd := exec.CommandContext(ctx, s.Command[0], s.Command[1:]...)
 	switch cmd.Dir = s.Dir; {
 	case s.Dir == "":
-		cmd.Dir = neutralDir()
+		cmd.Dir = provider.NeutralDir()
 	case !filepath.IsAbs(s.Dir):
 		cmd.Dir = filepath.Join(root, s.Dir)
 	}
@@ -112,15 +111,6 @@ func (s *server) start(ctx context.Context, root string) ([]agent.Tool, error) {
 		offered[tool.Name] = tool
 	}
 	return s.grant(offered)
-}
-
-// neutralDir returns a folder outside the code under review, from which an interpreter would load modules.
-func neutralDir() string {
-	home, _ := os.UserHomeDir() // service accounts may have none
-	if _, err := os.Stat(home); err != nil {
-		return string(filepath.Separator)
-	}
-	return home
 }
 
 func (s *server) grant(offered map[string]*mcp.Tool) ([]agent.Tool, error) {
