@@ -144,5 +144,6 @@ func (c *Config) path(name string) string {
 	if name == "" || filepath.IsAbs(name) {
 		return name
 	}
-	return filepath.Dir(c.providerFile) + string(filepath.Separator) + filepath.Clean(name)
+	folder, _ := filepath.Abs(filepath.Dir(c.providerFile)) // the file was just read from there
+	return filepath.Join(folder, name)
 }

@@ -99,6 +99,11 @@ func TestPathsStartAtTheFile(t *testing.T) {
 	if !filepath.IsAbs(dir) || filepath.Base(dir) != "reviewer" || !slices.Equal(e.APIKeyCommand, []string{filepath.Join(dir, "key"), "./arg"}) {
 		t.Errorf("got %q and %q", e.CAFile, e.APIKeyCommand)
 	}
+	t.Chdir(dir) // the command runs in another folder
+	m.env = env{envProviderFile: "provider.toml"}
+	if program := m.route(t).Endpoint.APIKeyCommand[0]; program != filepath.Join(dir, "key") {
+		t.Errorf("got %q", program)
+	}
 }
 
 func TestCredentialsStayWithTheirURL(t *testing.T) {

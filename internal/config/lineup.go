@@ -103,6 +103,9 @@ func (c *Config) checkItemNames(r Request, library checklist.Library, l *Lineup)
 
 func (c *Config) roleOf(item checklist.Item, r Request, l *Lineup) Role {
 	inFile, inSettings := tidyRole(item.Role), c.Items[item.ID]
+	if r.Foreign(item) {
+		inFile = withoutCloud(item.Source, inFile, &l.Notes)
+	}
 	role := c.override(inFile, inSettings)
 	if r.Foreign(item) {
 		if inSettings.Provider != "" {

@@ -104,11 +104,14 @@ func TestCommandsGetNoKey(t *testing.T) {
 	c := machine{
 		providers: "[provider]\napi_key_env = 'TEAM'\nca_file = '${HOME}/ca'\n[providers.b]\napi_key = 'written-in-file'\nheaders = { X = '${GATEWAY}' }",
 		env:       env{"TEAM": "the-teams-key"},
+		user:      "hooks = [{ url_env = 'CHAT' }]",
 	}.config(t)
 	kept, secrets := c.WithoutKeys([]string{
 		"TEAM=the-teams-key", "GATEWAY=g", "OPENROUTER_API_KEY=k", "REVIEWER_API_KEY=k", "A=Bearer the-teams-key", "B=written-in-file", "HOME=/h", "GH_TOKEN=for-a-hook",
+		"CHAT=https://chat.example/hush",
 	})
-	if !slices.Equal(kept, []string{"HOME=/h", "GH_TOKEN=for-a-hook"}) || !slices.Contains(secrets, "for-a-hook") || !slices.Contains(secrets, "written-in-file") {
+	shown := slices.DeleteFunc([]string{"for-a-hook", "written-in-file", "https://chat.example/hush"}, func(s string) bool { return slices.Contains(secrets, s) })
+	if !slices.Equal(kept, []string{"HOME=/h", "GH_TOKEN=for-a-hook", "CHAT=https://chat.example/hush"}) || len(shown) > 0 {
 		t.Errorf("kept %q, and masks %q", kept, secrets)
 	}
 }
@@ -153,9 +156,43 @@ func TestCodeRabbitMistakesNameTheField(t *testing.T) {
 		"- a": "c.yaml:1: needs keys with values", "a: [": "c.yaml: not valid YAML", "language: [de]": "c.yaml:1: language needs text",
 		"reviews:\n  path_instructions:\n  - path: a":                     "c.yaml:3: reviews.path_instructions[0] needs both",
 		"pre_merge_checks: {custom_checks: [{command: a, mode: always}]}": `pre_merge_checks.custom_checks[0].mode cannot be "always"`,
-		"language: de\nlanguage: fr":                                      "already defined",
+		strings.Repeat("a:\n", maxMappingKeys+1):                          "c.yaml:1: a mapping has over 200 keys",
+		"x: &x {path: a, instructions: b, c, d, e, f, g, h, i, j, k}\npath_instructions: [" + strings.Repeat("*x,", maxEntries) + "]": "past 10000 keys",
+		"language: de\nlanguage: fr": "already defined",
 	} {
 		_, _, err := decodeCodeRabbit("c.yaml", []byte(written))
 		wantError(t, err, cause, "")
+	}
+}
+
+func TestARepositoryCannotTakeALocalModelToTheCloud(t *testing.T) {
+	m := machine{providers: twoEndpoints, repository: `
+reviewer = { model = "big:120b-cloud", backup_model = "big:Cloud" }
+judge = { provider = "shared", model = "big:cloud" }
+items.sweep.model = "cloud-coder:7b"`}
+	c := m.config(t)
+	own := checklist.Item{ID: "own", Source: "own.md", Role: Role{Model: "big:cloud"}}
+	l, err := c.Lineup(Request{
+		Choice:  checklist.Choice{Depth: checklist.Standard, Only: []string{"sweep", "own"}, Custom: []checklist.Item{own}},
+		Foreign: func(item checklist.Item) bool { return item.Source != "" },
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var routes []string
+	for _, role := range l.Roles() {
+		found, err := c.Routes(role)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, route := range found {
+			routes = append(routes, route.Model)
+		}
+	}
+	if slices.Sort(routes); !slices.Equal(routes, []string{"cloud-coder:7b", "m", "s"}) || len(c.Notes)+len(l.Notes) != 4 {
+		t.Errorf("got %q, with the notes %q and %q", routes, c.Notes, l.Notes)
+	}
+	if m.user, m.repository = m.repository, ""; m.route(t).Model != "big:120b-cloud" {
+		t.Error("the user's own choice was ignored")
 	}
 }

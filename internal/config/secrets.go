@@ -22,7 +22,7 @@ func IsCredential(name, value string) bool {
 }
 
 // WithoutKeys returns an environment less all that may hold an endpoint's key, and the values that no output may show:
-// those keys, and the variables that are named like secrets.
+// those keys, the addresses of webhooks, and the variables that are named like secrets.
 func (c *Config) WithoutKeys(environ []string) (kept, secrets []string) {
 	variables, keys := []string{envAPIKey, envBaseURL}, []string{c.env(envAPIKey)}
 	for _, name := range provider.PresetNames() {
@@ -53,7 +53,8 @@ func (c *Config) WithoutKeys(environ []string) (kept, secrets []string) {
 		if !slices.Contains(variables, strings.ToUpper(name)) && !slices.ContainsFunc(keys, holdsKey) {
 			kept = append(kept, pair)
 		}
-		if IsCredential(name, value) {
+		isWebhook := slices.ContainsFunc(c.Hooks, func(h Hook) bool { return h.URLEnv == name }) && IsWebURL(strings.TrimSpace(value))
+		if IsCredential(name, value) || isWebhook {
 			secrets = append(secrets, value)
 		}
 	}

@@ -142,18 +142,3 @@ func (r Run) with(top Run) Run {
 	merged.Guidelines = strings.TrimSpace(r.Guidelines + "\n\n" + strings.TrimSpace(top.Guidelines))
 	return merged
 }
-
-// within returns r with no budget above the one in limits.
-func (r Run) within(limits Run) Run {
-	r.BudgetTokens = capped(r.BudgetTokens, limits.BudgetTokens)
-	r.BudgetUSD = capped(r.BudgetUSD, limits.BudgetUSD)
-	r.Timeout = capped(r.Timeout, limits.Timeout)
-	return r
-}
-
-func capped[T ~int | ~int64 | ~float64](value, limit T) T {
-	if limit == 0 {
-		return value
-	}
-	return min(value, limit)
-}

@@ -60,6 +60,15 @@ func TestRepositoryAddsRulesAndOnlyLowersLimits(t *testing.T) {
 	}
 }
 
+func TestARepositoryRaisesNoLimitOfTheUsers(t *testing.T) {
+	const low, high = "run = { concurrency = 2, max_turns = 2 }\nqueue.job_timeout = '2m'", "run = { concurrency = 99, max_turns = 99 }\nqueue.job_timeout = '99m'"
+	for m, want := range map[*machine]int{{user: low, repository: high}: 2, {user: high, repository: low}: 2, {repository: high}: 99} {
+		if c := m.config(t); c.Run.Concurrency != want || c.Run.MaxTurns != want || c.Queue.JobTimeout != Duration(want)*Duration(time.Minute) {
+			t.Errorf("%+v gives %+v and %+v", m, c.Run, c.Queue)
+		}
+	}
+}
+
 func TestAnEmptyListOfFormatsIsAChoice(t *testing.T) {
 	if got := (machine{user: "run.format = []"}).config(t).Run.Format; len(got) > 0 {
 		t.Errorf("got %q", got)
@@ -113,6 +122,8 @@ func TestMistakesNameFileLineAndKey(t *testing.T) {
 		{machine{user: "[run]\ndepth = “quick”"}, "config.toml:2: not valid TOML", "straight quotes"},
 		{machine{user: "[run]\ndepth = 'quick'\ndepth = 'quick'"}, "config.toml:3: not valid TOML", "each key once"},
 		{machine{repository: strings.Repeat("#", maxFileBytes+1)}, "config.toml is larger than 256 KB", ""},
+		{machine{repository: strings.Repeat("a=1\n", maxTOMLKeys+1)}, "config.toml has too many keys", ""},
+		{machine{repository: "a=[{" + strings.Repeat("a=1,", maxTOMLKeys) + "}]"}, "config.toml has too many keys", ""},
 		{machine{flags: Settings{Run: Run{MaxFindings: -1}}}, "--max-findings cannot be -1", "positive"},
 
 		{machine{user: "\n[provider]\nmodel = 'm'"}, "config.toml:2: [provider] does not belong", "provider.toml"},

@@ -15,8 +15,10 @@ import (
 	"reviewer/internal/text"
 )
 
-// maxFileBytes is far more than any settings need.
-const maxFileBytes = 256 << 10
+const (
+	maxFileBytes = 256 << 10 // far more than any settings need
+	maxTOMLKeys  = 10_000
+)
 
 // A Document is a well-formed TOML file whose errors name the file, the line and the key.
 type Document struct {
@@ -37,10 +39,40 @@ func ParseTOMLUpTo(name string, data []byte, limit int) (*Document, error) {
 		return nil, tooLarge(name, limit)
 	}
 	d := &Document{name: name, text: []byte(text.Decode(data))}
+	if d.hasTooManyKeys() {
+		return nil, problem.New(fmt.Sprintf("%s has too many keys: the limit is about %d", name, maxTOMLKeys), "delete those that are no longer needed")
+	}
 	if err := d.unmarshal(&d.values); err != nil {
 		return nil, err
 	}
 	return d, nil
+}
+
+// hasTooManyKeys bounds the decoder's work: it compares each key with all before it, in the file or in one value.
+func (d *Document) hasTooManyKeys() bool {
+	var parser unstable.Parser
+	parser.Reset(d.text)
+	var outer, innerPairs float64
+	for parser.NextExpression() {
+		for part := parser.Expression().Children(); part.Next(); {
+			if keys := keysIn(part.Node()); part.Node().Kind == unstable.Key {
+				outer++
+			} else {
+				innerPairs += keys * keys
+			}
+		}
+	}
+	return outer*outer+innerPairs > maxTOMLKeys*maxTOMLKeys
+}
+
+func keysIn(node *unstable.Node) (keys float64) {
+	if node.Kind == unstable.Key {
+		return 1
+	}
+	for child := node.Children(); child.Next(); {
+		keys += keysIn(child.Node())
+	}
+	return keys
 }
 
 func tooLarge(name string, limit int) error {

@@ -59,7 +59,7 @@ func (c *Config) applyRepository(data []byte, overruled bool) error {
 				complainOf(doc)(at, refusedChoice(name), selectableHint+"; or replace their settings with --config FILE"))
 			r.Provider, r.BackupProvider = "", ""
 		}
-		return r
+		return withoutCloud(RepositoryFile, r, &c.Notes)
 	})
 	for _, key := range userOnly {
 		if name := strings.Join(key, "."); sets(layer, key) {
@@ -72,7 +72,7 @@ func (c *Config) applyRepository(data []byte, overruled bool) error {
 
 // applyForeign applies a layer that a repository wrote, less all that could run, read or spend more.
 func (c *Config) applyForeign(origin string, layer Settings) {
-	layer.Run = layer.Run.within(c.Run)
+	layer = c.withinLimits(layer)
 	layer.Run.AllowCommands, layer.Run.ContextCommand, layer.MCP, layer.History = false, "", nil, History{}
 	for i := range layer.Gates {
 		layer.Gates[i].Foreign = true

@@ -12,14 +12,19 @@ import (
 	"reviewer/internal/text"
 )
 
-// maxEntries bounds a list, in which aliases could repeat a long text at almost no cost to the file.
-const maxEntries = 1000
+// Aliases can repeat a long value at almost no cost to the file, and the decoder compares each key of a mapping with every other.
+const (
+	maxEntries     = 1000 // of a list
+	maxMappingKeys = 200
+	maxKeysRead    = 10_000
+)
 
 // A yamlFile reads values of the shapes that are asked for, and keeps the first error and the fields that nobody wanted.
 type yamlFile struct {
-	name    string
-	err     error
-	ignored []string
+	name     string
+	err      error
+	ignored  []string
+	keysRead int
 }
 
 // A yamlValue is a node with its place. A missing or null one has no node.
@@ -50,7 +55,18 @@ func parseYAML(name string, data []byte) (*yamlFile, yamlValue, error) {
 	if len(document.Content) == 0 {
 		return &yamlFile{name: name}, yamlValue{}, nil
 	}
-	return &yamlFile{name: name}, valueAt(document.Content[0], ""), nil
+	file := &yamlFile{name: name}
+	file.checkWidth(&document)
+	return file, valueAt(document.Content[0], ""), file.err
+}
+
+func (f *yamlFile) checkWidth(node *yaml.Node) {
+	if node.Kind == yaml.MappingNode && len(node.Content) > 2*maxMappingKeys {
+		f.fail(yamlValue{node: node}, fmt.Sprintf("a mapping has over %d keys", maxMappingKeys), "check that it is the right file")
+	}
+	for _, child := range node.Content {
+		f.checkWidth(child)
+	}
 }
 
 func (f *yamlFile) fail(at yamlValue, cause, hint string) {
@@ -112,7 +128,11 @@ func (f *yamlFile) members(v yamlValue) iter.Seq2[string, yamlValue] {
 	var nodes map[string]yaml.Node
 	if f.is(v, yaml.MappingNode) {
 		if err := v.node.Decode(&nodes); err != nil {
-			f.fail(v, "is wrong: "+text.OneLine(strings.TrimPrefix(err.Error(), "yaml: unmarshal errors:")), "write each key once")
+			first, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "yaml: unmarshal errors:\n"), "\n")
+			f.fail(v, "is wrong: "+text.OneLine(first), "write each key once")
+		}
+		if f.keysRead += len(nodes); f.keysRead > maxKeysRead {
+			f.fail(v, fmt.Sprintf("takes the file past %d keys", maxKeysRead), "use fewer aliases")
 		}
 	}
 	return func(yield func(string, yamlValue) bool) {
