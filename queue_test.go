@@ -55,7 +55,11 @@ func newBacklog(t *testing.T, commits int, model func(*testkit.Request) testkit.
 }
 
 func (b *backlog) command(args ...string) *exec.Cmd {
-	cmd := exec.Command("reviewer", append([]string{"queue"}, args...)...)
+	return b.program("reviewer", append([]string{"queue"}, args...)...)
+}
+
+func (b *backlog) program(name string, args ...string) *exec.Cmd {
+	cmd := exec.Command(name, args...)
 	cmd.Dir = b.repo.Dir
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "HOME=" + b.home,
 		"REVIEWER_BASE_URL=" + b.endpoint.URL, "REVIEWER_MODEL=" + testkit.ModelName, "REVIEWER_API_KEY=key"}

@@ -32,7 +32,7 @@ func coverage(r *result.Result) string {
 			rest = append(rest, fmt.Sprintf("%d %s", n, gap.label))
 		}
 	}
-	sentence := fmt.Sprintf("A model read %d of %s", len(r.FilesWith(result.Reviewed)), Count(len(r.Files), "changed file"))
+	sentence := fmt.Sprintf("A model read %d of %s", len(r.FilesWith(result.Reviewed)), CountFiles(len(r.Files), r.BaseName))
 	if len(rest) > 0 {
 		sentence += " (" + strings.Join(rest, ", ") + ")"
 	}

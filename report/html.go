@@ -91,6 +91,9 @@ func HTML(w io.Writer, r *result.Result) error {
 		From: revision(r.HeadName, r.Head, bare), Against: revision(r.BaseName, r.Base, bare), Took: usageLine(r),
 		StepLists: stepLists(r), Filters: filters(r.Findings), Unfolded: unfolded, Tiles: coverageMap(r), Ledger: ledgerRows(r.Usage.Ledger),
 	}
+	if r.BaseName == result.WholeFiles {
+		p.Against = ""
+	}
 	switch {
 	case v.clean:
 		p.Tone = "clean"

@@ -75,7 +75,11 @@ func (d *document) opening(r *result.Result) {
 	d.add("# " + v.headline)
 	d.add(v.detail)
 	d.add(prose(r.Summary))
-	scope := "Change: " + revision(r.HeadName, r.Head, codeSpan) + " against " + revision(r.BaseName, r.Base, codeSpan) + "."
+	scope := "Change: "
+	if r.BaseName == result.WholeFiles {
+		scope = "Analysis: "
+	}
+	scope += Subject(revision(r.HeadName, r.Head, codeSpan), revision(r.BaseName, r.Base, codeSpan), r.BaseName) + "."
 	if r.Depth != "" {
 		scope += " Depth: " + inline(r.Depth) + "."
 	}

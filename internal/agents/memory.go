@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gofrs/flock"
 	"github.com/moby/sys/atomicwriter"
-	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"reviewer/internal/problem"
 	"reviewer/internal/runs"
@@ -95,11 +95,11 @@ func remember(ctx context.Context, r *repo.Repo, change func(*memory) (save bool
 	if tracked(path) || tracked(lock) {
 		return problem.Wrap(fmt.Errorf("%s is not used: %w", path, runs.ErrTracked), "keep run files out of git")
 	}
-	unlock, err := lockedfile.MutexAt(lock).Lock()
-	if err != nil {
+	guard := flock.New(lock)
+	if err := guard.Lock(); err != nil {
 		return err
 	}
-	defer unlock()
+	defer guard.Close()
 	var m memory
 	data, err := os.ReadFile(path)
 	if err == nil {

@@ -17,17 +17,17 @@ import (
 	"reviewer/internal/problem"
 	"reviewer/report"
 	"reviewer/review/repo"
+	"reviewer/review/result"
 )
 
-func (c console) analyzeCommands() []*cli.Command {
+func (c console) analyzeCommand() *cli.Command {
 	f, list, then := &reviewFlags{}, false, &fixAfter{}
-	return []*cli.Command{{
+	return &cli.Command{
 		Name:        "analyze",
-		Category:    commandsReview,
 		Usage:       "look for one kind of problem in whole files, as they are at HEAD",
 		ArgsUsage:   "TYPE[,TYPE] PATH...",
 		Description: "Types: " + analysisTypes() + ".\nA path is a file, a folder or a glob.",
-		Flags: append(f.chosen("repo since depth checklist no-judge concurrency budget-tokens budget-usd timeout provider model config "+
+		Flags: append(f.chosen(modelFlagNames+" since depth checklist no-judge concurrency "+
 			"output format language fail-on min-severity max-findings json open trace verbose diff-only"),
 			append(then.flags(), switchFlag(groupOnly, "list", "list the types", &list))...),
 		Action: func(ctx *cli.Context) error {
@@ -37,7 +37,7 @@ func (c console) analyzeCommands() []*cli.Command {
 			f.output = cmp.Or(f.output, c.getenv("REVIEWER_OUTPUT"))
 			return c.analyze(ctx.Context, f, then, ctx.Args().First(), ctx.Args().Tail())
 		},
-	}, c.askCommand()}
+	}
 }
 
 func analysisTypes() string { return strings.Join(checklist.AnalysisIDs(), ", ") }
@@ -60,14 +60,12 @@ func (c console) analyze(ctx context.Context, f *reviewFlags, then *fixAfter, ty
 		return err
 	}
 	defer p.close()
-	for _, note := range p.change.Notes {
-		c.say("%s", note)
-	}
+	c.sayAll(p.change.Notes)
 	if f.diffOnly {
 		return c.preview(ctx, p)
 	}
 	if !p.cfg.HasEndpoint() {
-		return problem.New("an analysis needs a model, and no endpoint is set", endpointHint)
+		return noEndpoint("an analysis")
 	}
 	if err := p.connect(p.pool()); err != nil {
 		return err
@@ -76,15 +74,12 @@ func (c console) analyze(ctx context.Context, f *reviewFlags, then *fixAfter, ty
 		return c.performAndFix(ctx, p, &then.fixing)
 	}
 	code, err := c.performAloud(ctx, p)
-	if err != nil {
-		return err
-	}
-	return code
+	return cmp.Or[error](err, code)
 }
 
 // prepareAnalysis is prepare for whole files at HEAD. The caller closes the result.
 func (c console) prepareAnalysis(ctx context.Context, f *reviewFlags, types string, paths []string) (p *prepared, err error) {
-	ids := strings.FieldsFunc(types, func(r rune) bool { return r == ',' })
+	ids := commaList(types)
 	if len(ids) == 0 {
 		return nil, problem.New("analyze needs a type and paths", "choose from "+analysisTypes())
 	}
@@ -103,6 +98,7 @@ func (c console) prepareAnalysis(ctx context.Context, f *reviewFlags, types stri
 	if p, err = c.prepare(ctx, f); err != nil {
 		return nil, err
 	}
+	p.cfg.Gates, p.cfg.Hooks, p.cfg.Run.ContextCommand = nil, nil, "" // they are about a change
 	p.opts.Items, p.opts.Prompts = items, checklist.AnalysisPrompts().WithTone(p.cfg.Run.Tone).In(p.cfg.Run.Language)
 	if err = c.takeWholeFiles(ctx, p, paths); err == nil && since != "" {
 		f.since = since
@@ -126,7 +122,7 @@ func (c console) takeWholeFiles(ctx context.Context, p *prepared, operands []str
 	}
 	change := p.change
 	change.HeadName = strings.Join(checklist.IDs(p.opts.Items), ", ") + " in " + nameOfPaths(paths)
-	change.BaseName, change.Branch = "nothing (whole files)", p.repo.Branch()
+	change.BaseName, change.Branch = result.WholeFiles, p.repo.Branch()
 	if !p.repo.HasWorkTree() {
 		return nil
 	}

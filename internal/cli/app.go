@@ -4,61 +4,36 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
-
-	"reviewer/internal/problem"
-	"reviewer/report"
 )
-
-// A console is the program's surroundings. Results go to stdout, all else to stderr.
-type console struct {
-	stdout, stderr io.Writer
-	getenv         func(string) string
-}
 
 // Main runs the program and returns its exit code.
 func Main() int {
-	ctx, interrupt := context.WithCancelCause(context.Background())
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		<-signals
-		signal.Stop(signals) // a second one ends the program at once
-		interrupt(errInterrupted)
-	}()
-	return console{os.Stdout, os.Stderr, os.Getenv}.run(ctx, os.Args[1:])
+	return console{os.Stdout, os.Stderr, os.Getenv}.run(untilInterrupted(), os.Args[1:])
 }
 
 func (c console) run(ctx context.Context, args []string) int {
 	app := c.app()
-	err := app.RunContext(ctx, append([]string{app.Name}, arrange(app, args)...))
+	line := parseLine(app, args)
+	err := app.RunContext(ctx, append([]string{app.Name}, line.arranged()...))
 	var code exitCode
 	switch {
-	case err == nil:
-		return int(exitOK)
-	case errors.As(err, &code):
-		return int(code)
+	case err == nil, errors.As(err, &code):
 	case ctx.Err() != nil:
 		c.say("%v", errInterrupted)
 		return int(exitInterrupted)
+	case readerLeft(err):
+		return int(exitReaderLeft)
+	default:
+		code = exitCannotRun
+		c.sayFailure("", err)
+		c.suggestCommand(ctx, app, line)
 	}
-	c.say("%v", err)
-	if hint := problem.Hint(err); hint != "" {
-		fmt.Fprintln(c.stderr, "hint:", report.Printable(hint))
-	}
-	return int(exitCannotRun)
-}
-
-// say writes one line about the run to stderr.
-func (c console) say(format string, args ...any) {
-	fmt.Fprintln(c.stderr, "reviewer:", report.Printable(fmt.Sprintf(format, args...)))
+	c.noteBranchNamedAsCommand(ctx, app, line)
+	return int(code)
 }
 
 const examples = `reviewer develop                  review this branch against develop
@@ -88,13 +63,18 @@ func (c console) app() *cli.App {
 		Description: examples,
 		Version:     fullVersion(),
 		Commands: slices.Concat(
-			[]*cli.Command{review}, c.queueCommands(), c.analyzeCommands(),
-			[]*cli.Command{c.reportCommand(), c.dismissCommand()}, c.fixCommands(),
-			c.historyCommands(), c.settingsCommands(), c.agentCommands(), c.manualCommands(),
+			inGroup(commandsReview, review, c.queueCommand(), c.analyzeCommand(), c.askCommand()),
+			inGroup(commandsFindings, c.reportCommand(), c.dismissCommand(), c.fixCommand(), c.refineCommand(), c.recheckCommand(),
+				c.rebutCommand(), c.snoozeCommand()),
+			inGroup(commandsHistory, c.listCommand(), c.showCommand(), c.searchCommand(), c.closeCommand(true), c.closeCommand(false),
+				c.commentCommand(), c.statsCommand(), c.exportCommand(), c.pruneCommand(), c.browseCommand()),
+			inGroup(commandsSetUp, c.initCommand(), c.configCommand(), c.checklistCommand(), c.gitHookCommand(), c.mcpCommand(),
+				c.skillsCommand(), c.agentHookCommand()),
+			c.manualCommands(),
 		),
-		Flags: append(review.Flags[:len(review.Flags):len(review.Flags)], &cli.BoolFlag{Name: "version", Usage: "print the version", DisableDefaultText: true}),
+		Flags: append(slices.Clip(review.Flags), switchFlag("", "version", "print the version", nil)),
 		Action: func(ctx *cli.Context) error {
-			cli.ShowVersion(ctx) // arrange leaves nothing else to the root
+			cli.ShowVersion(ctx) // arranged leaves nothing else to the root
 			return nil
 		},
 		Writer:                    c.stdout,
@@ -105,8 +85,19 @@ func (c console) app() *cli.App {
 		OnUsageError:              usageError,
 		ExitErrHandler:            func(*cli.Context, error) {},
 	}
-	walk(app.Commands, func(command *cli.Command) { command.OnUsageError, command.HideHelpCommand = usageError, true })
+	walk(app.Commands, func(command *cli.Command) {
+		if command.HideHelpCommand = true; command.OnUsageError == nil {
+			command.OnUsageError = usageError
+		}
+	})
 	return app
+}
+
+func inGroup(group string, commands ...*cli.Command) []*cli.Command {
+	for _, command := range commands {
+		command.Category = group
+	}
+	return commands
 }
 
 func walk(commands []*cli.Command, visit func(*cli.Command)) {
@@ -114,8 +105,4 @@ func walk(commands []*cli.Command, visit func(*cli.Command)) {
 		visit(command)
 		walk(command.Subcommands, visit)
 	}
-}
-
-func usageError(_ *cli.Context, err error, _ bool) error {
-	return problem.Wrap(err, "reviewer --help lists the flags")
 }

@@ -7,9 +7,22 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-// arrange puts arguments in the order that the parser needs: command, flags, operands. Users may mix them freely,
-// and may leave out the command "review".
-func arrange(app *cli.App, args []string) []string {
+// A commandLine is the user's words by kind. Users may mix them freely, and may leave out the command "review".
+type commandLine struct {
+	command, operands []string
+	flags             []givenFlag
+	lacksValue        bool // the last flag
+}
+
+// A givenFlag is a flag as it was typed, and the next word if that is its value.
+type givenFlag []string
+
+func (f givenFlag) name() string {
+	name, _, _ := strings.Cut(strings.TrimLeft(f[0], "-"), "=")
+	return name
+}
+
+func parseLine(app *cli.App, args []string) (line commandLine) {
 	takesValue := map[string]bool{}
 	walk(app.Commands, func(command *cli.Command) {
 		for _, flag := range command.Flags {
@@ -18,40 +31,60 @@ func arrange(app *cli.App, args []string) []string {
 			}
 		}
 	})
-	var command, flags, operands []string
 	choices := app.Commands
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		named := slices.IndexFunc(choices, func(c *cli.Command) bool { return c.HasName(arg) })
 		switch {
 		case arg == "--":
-			operands, i = append(operands, args[i+1:]...), len(args)
+			line.operands, i = append(line.operands, args[i+1:]...), len(args)
 		case len(arg) > 1 && arg[0] == '-':
-			flags = append(flags, arg)
-			if !takesValue[strings.TrimLeft(arg, "-")] {
-				continue
+			flag := givenFlag{arg}
+			if takesValue[strings.TrimLeft(arg, "-")] {
+				if i++; i == len(args) {
+					line.lacksValue = true
+				} else {
+					flag = append(flag, args[i])
+				}
 			}
-			if i++; i == len(args) {
-				return slices.Concat(orReview(command), flags) // the parser says which value is missing
-			}
-			flags = append(flags, args[i])
-		case named >= 0 && len(operands) == 0:
-			command, choices = append(command, arg), choices[named].Subcommands
+			line.flags = append(line.flags, flag)
+		case named >= 0 && len(line.operands) == 0:
+			line.command, choices = append(line.command, arg), choices[named].Subcommands
 		default:
-			operands = append(operands, arg)
+			line.operands = append(line.operands, arg)
 		}
 	}
-	for _, flag := range []string{"--help", "-h", "--version"} {
-		if slices.Contains(flags, flag) {
-			return append(command, flag)
-		}
-	}
-	return slices.Concat(orReview(command), flags, []string{"--"}, operands)
+	return line
 }
 
-func orReview(command []string) []string {
-	if len(command) == 0 {
-		return []string{"review"}
+// arranged returns the words in the order that the parser needs: command, flags, operands.
+func (l commandLine) arranged() []string {
+	for _, flag := range l.flags {
+		switch flag[0] {
+		case "--version":
+			return flag
+		case "--help", "-h":
+			return slices.Concat(l.command, flag)
+		}
 	}
-	return command
+	words := slices.Clone(l.command)
+	if len(words) == 0 {
+		words = []string{"review"}
+	}
+	if words = append(words, slices.Concat(l.flags...)...); l.lacksValue {
+		return words // the parser says which
+	}
+	return slices.Concat(words, []string{"--"}, l.operands)
+}
+
+// dir returns the value of -C, for use outside the command.
+func (l commandLine) dir() (dir string) {
+	for _, flag := range l.flags {
+		if name := flag.name(); name == "C" || name == "repo" {
+			if _, dir, _ = strings.Cut(flag[0], "="); len(flag) > 1 {
+				dir = flag[1]
+			}
+		}
+	}
+	return dir
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -19,10 +18,9 @@ func (c console) askCommand() *cli.Command {
 	f := &reviewFlags{noJudge: true, panel: config.NoPanel}
 	return &cli.Command{
 		Name:      "ask",
-		Category:  commandsReview,
 		Usage:     "answer a question about the repository, citing its lines",
 		ArgsUsage: "QUESTION",
-		Flags: append(f.chosen("repo budget-tokens budget-usd timeout provider model config json"),
+		Flags: append(f.chosen(modelFlagNames+" json"),
 			switchFlag(groupChange, "dirty", "read the work tree, not HEAD", &f.selection.Dirty)),
 		Action: func(ctx *cli.Context) error {
 			question := strings.TrimSpace(strings.Join(ctx.Args().Slice(), " "))
@@ -42,13 +40,13 @@ func (c console) ask(ctx context.Context, f *reviewFlags, question string) error
 	}
 	defer p.close()
 	if !p.cfg.HasEndpoint() {
-		return problem.New("a question needs a model, and no endpoint is set", endpointHint)
+		return noEndpoint("a question")
 	}
 	model, err := modelFor(p.pool(), p.cfg, p.cfg.Reviewer)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := withTimeout(ctx, p.started, time.Duration(p.cfg.Run.Timeout))
+	ctx, cancel := p.inTime(ctx)
 	defer cancel()
 	c.say("asking %s", model.Name())
 	answer, err := ask.Ask(ctx, ask.Question{Text: question, About: p.change.Head, Model: model, MaxTurns: p.cfg.Run.MaxTurns})

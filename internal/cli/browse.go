@@ -4,7 +4,6 @@ import (
 	"os"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"reviewer/internal/browse"
 	"reviewer/internal/problem"
@@ -20,7 +19,7 @@ func (c console) browseCommand() *cli.Command {
 		Before: noOperands,
 		Action: func(ctx *cli.Context) error {
 			style := c.styleOf(c.stdout)
-			if style.Width == 0 || !term.IsTerminal(int(os.Stdin.Fd())) {
+			if style.Width == 0 || !stdinIsTerminal() {
 				return problem.New("browse needs a terminal", "reviewer list and reviewer show print the same")
 			}
 			return c.withHistory(ctx.Context, f, func(s scope) error {

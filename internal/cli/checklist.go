@@ -36,7 +36,7 @@ type checklistEntry struct {
 
 func (c console) checklistCommand() *cli.Command {
 	f := &configFlags{}
-	reading := append(f.flags(), switchFlag("", "json", "print JSON", &f.json))
+	reading := append(f.flags(), jsonFlag(&f.json))
 	named := func(act func(context.Context, *configFlags, string) error) cli.ActionFunc {
 		return func(ctx *cli.Context) error {
 			if ctx.NArg() != 1 {
@@ -45,7 +45,7 @@ func (c console) checklistCommand() *cli.Command {
 			return act(ctx.Context, f, strings.TrimSuffix(strings.ToLower(ctx.Args().First()), ".md"))
 		}
 	}
-	return withSubcommands(&cli.Command{Name: "checklist", Category: commandsSetUp, Usage: "list, show or add checklist items and prompts"},
+	return withSubcommands("checklist", "list, show or add checklist items and prompts",
 		&cli.Command{Name: "list", Usage: "list the items and prompts", Flags: reading, Action: func(ctx *cli.Context) error { return c.listChecklist(ctx.Context, f) }},
 		&cli.Command{Name: "show", Usage: "print an item or a prompt", ArgsUsage: "NAME", Flags: reading, Action: named(c.showChecklistEntry)},
 		&cli.Command{Name: "new", Usage: "start an item, or copy an item or a prompt to change it", ArgsUsage: "NAME", Flags: f.flags(), Action: named(c.newChecklistEntry)},
@@ -57,15 +57,11 @@ func (c console) checklistEntries(ctx context.Context, s owner) (entries []check
 	if root, err = c.workTreeFor(ctx, s); err != nil {
 		return nil, "", err
 	}
-	var rules policy.Source
-	if root != "" {
-		rules = policy.WorkTree(root)
-	}
 	userDir := config.UserDir(c.getenv)
 	if s.local {
 		userDir = ""
 	}
-	custom, err := policy.ReadCustom(userDir, rules)
+	custom, err := policy.ReadCustom(userDir, workTreeRules(root))
 	if err != nil {
 		return nil, "", err
 	}
@@ -173,6 +169,5 @@ func (c console) newChecklistEntry(ctx context.Context, f *configFlags, name str
 	if root != "" {
 		c.say("reviews use it once it is on their target branch")
 	}
-	_, err = fmt.Fprintln(c.stdout, report.Printable(nearby(file.Path())))
-	return err
+	return c.tell("%s", nearby(file.Path()))
 }

@@ -21,7 +21,7 @@ func (c console) closeCommand(closed bool) *cli.Command {
 		Name:      name,
 		Usage:     usage,
 		ArgsUsage: "[RUN|COMMIT|BRANCH]...",
-		Flags:     []cli.Flag{f.repositories(), textFlag("", "message m", "add `TEXT` as a comment", &message), f.jsonFlag()},
+		Flags:     []cli.Flag{reposFlag("", &f.dirs), textFlag("", "message m", "add `TEXT` as a comment", &message), jsonFlag(&f.json)},
 		Action: func(ctx *cli.Context) error {
 			names := ctx.Args().Slice()
 			if len(names) == 0 {

@@ -17,7 +17,7 @@ func (c console) commentCommand() *cli.Command {
 		Name:      "comment",
 		Usage:     "add a note to a run, or to one of its findings",
 		UsageText: "reviewer comment [RUN|COMMIT|BRANCH] [FINDING] -m TEXT",
-		Flags:     []cli.Flag{f.repositories(), textFlag("", "message m", "the `TEXT` of the comment", &message), f.jsonFlag()},
+		Flags:     []cli.Flag{reposFlag("", &f.dirs), textFlag("", "message m", "the `TEXT` of the comment", &message), jsonFlag(&f.json)},
 		Action: func(ctx *cli.Context) error {
 			if message == "" {
 				return problem.New("the comment has no text", `add -m "what you have to say"`)

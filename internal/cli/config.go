@@ -15,10 +15,6 @@ import (
 	"reviewer/report"
 )
 
-func (c console) settingsCommands() []*cli.Command {
-	return []*cli.Command{c.initCommand(), c.configCommand(), c.checklistCommand()}
-}
-
 type configFlags struct {
 	owner
 	showOrigin, json bool
@@ -28,9 +24,9 @@ func (c console) configCommand() *cli.Command {
 	f := &configFlags{}
 	reading := append(f.flags(),
 		switchFlag("", "show-origin", "say where each value comes from", &f.showOrigin),
-		switchFlag("", "json", "print JSON", &f.json),
+		jsonFlag(&f.json),
 	)
-	return withSubcommands(&cli.Command{Name: "config", Category: commandsSetUp, Usage: "get, set or list settings"},
+	return withSubcommands("config", "get, set or list settings",
 		&cli.Command{
 			Name: "get", Usage: "print a setting's value", ArgsUsage: "KEY", Flags: reading,
 			Action: func(ctx *cli.Context) error {
@@ -62,30 +58,13 @@ func (c console) configCommand() *cli.Command {
 	)
 }
 
-// withSubcommands makes a command that does nothing without one of them.
-func withSubcommands(parent *cli.Command, subcommands ...*cli.Command) *cli.Command {
-	var names []string
-	for _, command := range subcommands {
-		names = append(names, command.Name)
-	}
-	parent.Subcommands = subcommands
-	parent.Action = func(*cli.Context) error {
-		return problem.New(parent.Name+" needs one of: "+strings.Join(names, ", "), "to review against a branch of that name, write: reviewer review "+parent.Name)
-	}
-	return parent
-}
-
 // settingValues reads the repository's files from the work tree, so that what was just set is seen.
 func (c console) settingValues(ctx context.Context, s owner, key []string) ([]config.Value, error) {
 	root, err := c.workTreeFor(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	var rules policy.Source
-	if root != "" {
-		rules = policy.WorkTree(root)
-	}
-	cfg, err := c.configFrom(&reviewFlags{}, rules)
+	cfg, err := c.configFrom(&reviewFlags{}, workTreeRules(root))
 	switch {
 	case err != nil:
 		return nil, err
@@ -129,14 +108,6 @@ func (c console) printSettings(f *configFlags, values []config.Value, render fun
 	}
 	_, err := fmt.Fprint(c.stdout, b.String())
 	return err
-}
-
-func printableLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = report.Printable(line)
-	}
-	return strings.Join(lines, "\n")
 }
 
 func (c console) setSetting(ctx context.Context, s owner, dotted string, words []string) error {

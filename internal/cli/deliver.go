@@ -3,12 +3,9 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
-
-	"golang.org/x/term"
 
 	"reviewer/internal/runs"
 	"reviewer/report"
@@ -20,6 +17,7 @@ import (
 type delivery struct {
 	output     string // -o
 	json, open bool
+	label      string // ends the name of a new run's folder
 
 	formats    []report.Format
 	keepResult bool // the folder has its findings.json already
@@ -62,11 +60,8 @@ func (c console) print(res *result.Result, asJSON bool) error {
 
 // save writes the files, and returns their folder.
 func (d *delivery) save(folder *runs.Folder, res *result.Result, traces []review.Trace) (string, error) {
-	for i, trace := range traces {
-		name := fmt.Sprintf("trace/%03d-%s.json", i+1, trace.Stage)
-		if err := folder.Write(name, func(w io.Writer) error { return report.WriteJSON(w, trace) }); err != nil {
-			return "", err
-		}
+	if err := writeTraces(folder, "", traces); err != nil {
+		return "", err
 	}
 	files := d.files()
 	if !d.keepResult {
@@ -77,7 +72,7 @@ func (d *delivery) save(folder *runs.Folder, res *result.Result, traces []review
 			return "", err
 		}
 	}
-	return folder.Finish(time.Now())
+	return folder.Finish(time.Now(), d.label)
 }
 
 // files returns the formats that are written to a file.
@@ -85,22 +80,37 @@ func (d *delivery) files() []report.Format {
 	return slices.DeleteFunc(slices.Clone(d.formats), func(f report.Format) bool { return f.File == "" })
 }
 
-// nearby returns path from the working folder if it lies below that.
-func nearby(path string) string {
-	if here, err := os.Getwd(); err == nil {
-		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
-			return relative
-		}
+// choose sets the formats by name.
+func (d *delivery) choose(names []string) (err error) {
+	if d.open {
+		names = append([]string{"html"}, names...)
 	}
-	return path
+	d.formats, err = report.Formats(names)
+	return err
 }
 
-// styleOf returns what w can show. Its Width is 0 unless w is a terminal.
-func (c console) styleOf(w io.Writer) report.Style {
-	file, ok := w.(*os.File)
-	if !ok || c.getenv("TERM") == "dumb" {
-		return report.Style{}
+// begin makes the folder for a new run, so that nothing is paid for that cannot be saved. The caller discards it.
+func (d *delivery) begin(root string, formats []string) (*runs.Folder, error) {
+	if err := d.choose(formats); err != nil {
+		return nil, err
 	}
-	width, _, err := term.GetSize(int(file.Fd()))
-	return report.Style{Color: err == nil && c.getenv("NO_COLOR") == "", Width: max(0, width)}
+	return runs.Create(root, d.output)
+}
+
+func writeTraces(folder *runs.Folder, prefix string, traces []review.Trace) error {
+	for i, trace := range traces {
+		name := fmt.Sprintf("trace/%s%03d-%s.json", prefix, i+1, trace.Stage)
+		if err := folder.Write(name, func(w io.Writer) error { return report.WriteJSON(w, trace) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeInto(dir, name string, render func(io.Writer) error) error {
+	folder, err := runs.Create("", dir)
+	if err != nil {
+		return err
+	}
+	return folder.Write(name, render)
 }

@@ -16,8 +16,7 @@ import (
 )
 
 type dismissFlags struct {
-	storedRun
-	reason           string
+	dir, run, reason string
 	list, undo, json bool
 }
 
@@ -25,15 +24,15 @@ func (c console) dismissCommand() *cli.Command {
 	f := &dismissFlags{}
 	return &cli.Command{
 		Name:      "dismiss",
-		Category:  commandsFindings,
 		Usage:     "decline findings, so that later reviews leave them out",
 		UsageText: "reviewer dismiss F003 -m REASON\nreviewer dismiss --list\nreviewer dismiss --undo ID",
-		Flags: append(f.flags(),
+		Flags: []cli.Flag{
+			repoFlag("", &f.dir), runFlag("", &f.run),
 			textFlag("", "message m", "the `REASON`, for your team", &f.reason),
 			switchFlag("", "list", "list the dismissals", &f.list),
 			switchFlag("", "undo", "take dismissals back, by their ids or their findings'", &f.undo),
 			switchFlag("", "json", "print the dismissals as JSON", &f.json),
-		),
+		},
 		Action: func(ctx *cli.Context) error {
 			entries, err := c.dismiss(ctx.Context, f, ctx.Args().Slice())
 			if err != nil {
@@ -61,14 +60,14 @@ func (c console) dismiss(ctx context.Context, f *dismissFlags, ids []string) ([]
 	if !r.HasWorkTree() {
 		return nil, problem.New("a bare repository has no place for "+policy.DismissedFile, "run this in a checkout")
 	}
-	ledger, err := policy.OpenLedger(r.Root())
-	if err != nil {
-		return nil, err
-	}
 	if f.list {
+		ledger, err := policy.OpenLedger(r.Root())
+		if err != nil {
+			return nil, err
+		}
 		return ledger.Entries, nil
 	}
-	entryFor := func(id string) (policy.Entry, error) {
+	entryFor := func(ledger *policy.Ledger, id string) (policy.Entry, error) {
 		if at := slices.IndexFunc(ledger.Entries, func(e policy.Entry) bool { return strings.EqualFold(e.ID, id) }); at >= 0 {
 			return ledger.Entries[at], nil
 		}
@@ -87,17 +86,20 @@ func (c console) dismiss(ctx context.Context, f *dismissFlags, ids []string) ([]
 		return ledger.Add(finding, strings.TrimSpace(f.reason), time.Now())
 	}
 	var entries []policy.Entry
-	for _, id := range ids {
-		entry, err := entryFor(id)
-		if err == nil && f.undo {
-			err = ledger.Remove(entry.ID)
+	err = policy.ChangeLedger(r.Root(), func(ledger *policy.Ledger) error {
+		for _, id := range ids {
+			entry, err := entryFor(ledger, id)
+			if err == nil && f.undo {
+				err = ledger.Remove(entry.ID)
+			}
+			if err != nil {
+				return err
+			}
+			entries = append(entries, entry)
 		}
-		if err != nil {
-			return nil, err
-		}
-		entries = append(entries, entry)
-	}
-	return entries, ledger.Save()
+		return nil
+	})
+	return entries, err
 }
 
 func (c console) printDismissals(f *dismissFlags, entries []policy.Entry) error {

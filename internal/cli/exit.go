@@ -18,11 +18,10 @@ const (
 	exitCannotRun   exitCode = 2
 	exitIncomplete  exitCode = 3
 	exitInterrupted exitCode = 130
+	exitReaderLeft  exitCode = 141 // what a shell reports for a program that a closed pipe ended
 )
 
 func (e exitCode) Error() string { return "exit code " + strconv.Itoa(int(e)) }
-
-var errInterrupted = errors.New("interrupted")
 
 // conclude picks the exit code of a review, the same for every format.
 func (c console) conclude(ctx context.Context, res *result.Result, failOn string) exitCode {
@@ -43,6 +42,15 @@ func (c console) conclude(ctx context.Context, res *result.Result, failOn string
 		return exitFindings
 	case res.Status == result.Incomplete:
 		return exitIncomplete
+	}
+	return exitOK
+}
+
+func worseExit(a, b exitCode) exitCode {
+	for _, code := range []exitCode{exitInterrupted, exitCannotRun, exitFindings, exitIncomplete} {
+		if a == code || b == code {
+			return code
+		}
 	}
 	return exitOK
 }

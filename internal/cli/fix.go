@@ -11,17 +11,12 @@ import (
 	"reviewer/internal/fix"
 	"reviewer/internal/policy"
 	"reviewer/internal/problem"
-	"reviewer/internal/recheck"
 	"reviewer/internal/runs"
 	"reviewer/report"
 	"reviewer/review"
 	"reviewer/review/repo"
 	"reviewer/review/result"
 )
-
-func (c console) fixCommands() []*cli.Command {
-	return []*cli.Command{c.fixCommand(), c.refineCommand()}
-}
 
 type fixFlags struct {
 	reviewFlags
@@ -34,15 +29,14 @@ func (c console) fixCommand() *cli.Command {
 	f := &fixFlags{}
 	return &cli.Command{
 		Name:      "fix",
-		Category:  commandsFindings,
 		Usage:     "have a model fix findings, and print the patch",
 		UsageText: "reviewer fix [F001 ...] > fix.patch\nreviewer fix --apply\nreviewer fix --open --min-severity major --make-commit",
 		Flags: slices.Concat([]cli.Flag{
-			textFlag(groupFixing, "run", "take the findings of the run called `NAME`, or at that path (default: the latest)", &f.run),
+			runFlag(groupFixing, &f.run),
 			switchFlag(groupFixing, "open", "take the open findings of all runs of this branch", &f.allOpen),
 			textFlag(groupFixing, "min-severity", "take only findings from `SEVERITY` up", &f.settings.Run.MinSeverity),
 			switchFlag(groupOutput, "json", "print the outcomes and the patch as JSON", &f.json),
-		}, f.deliveryFlags(), f.planFlags(), f.chosen("repo concurrency budget-tokens budget-usd timeout provider model config language trace")),
+		}, f.deliveryFlags(), f.planFlags(), f.chosen(modelFlagNames+" concurrency language trace")),
 		Action: func(ctx *cli.Context) error { return c.fix(ctx.Context, f, ctx.Args().Slice()) },
 	}
 }
@@ -119,12 +113,9 @@ func (c console) findingsToFix(r *repo.Repo, stored *runs.History, f *fixFlags, 
 
 // openHere returns the open findings of the runs of what is checked out.
 func (c console) openHere(ctx context.Context, r *repo.Repo, stored *runs.History) ([]runs.OpenFinding, error) {
-	backlog, err := recheck.Load(ctx, r, stored, "")
+	backlog, err := c.loadBacklog(ctx, r, stored, "")
 	if err != nil {
 		return nil, err
-	}
-	for _, damage := range backlog.Damaged {
-		c.say("passing over the run %s: %v", damage.Name, damage.Err)
 	}
 	if n := len(backlog.Elsewhere); n > 0 {
 		c.say("passing over %s of other branches", report.Count(n, "open finding"))

@@ -107,5 +107,3 @@ func (c console) printFixed(done fixed, f *fixing, asJSON bool) error {
 	}
 	return nil
 }
-
-func abbreviated(commit string) string { return commit[:min(len(commit), 10)] }

@@ -3,13 +3,9 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
-	"syscall"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -67,7 +63,7 @@ func (c console) fixer(p *prepared, f *fixing) (*fix.Fixer, error) {
 	case p.flags.noModel || p.flags.noJudge:
 		return nil, problem.New("a fix needs a model to make it and a judge to check it", "leave out --no-model and --no-judge")
 	case p.opts.Finder == nil:
-		return nil, problem.New("no endpoint is set, and a fix needs a model", endpointHint)
+		return nil, noEndpoint("a fix")
 	}
 	fixer := &fix.Fixer{Options: p.opts, Prompts: checklist.DefaultFixPrompts(p.cfg.Run.Language), Report: c.sayOutcome}
 	fixer.Options.Trace = nil // that is the review's
@@ -103,7 +99,7 @@ func (c console) fixFindings(ctx context.Context, p *prepared, findings []runs.O
 		defer c.traceInto(findings[0].Run.Dir, fixer)()
 	}
 	c.say("fixing %s with %s", report.Count(len(findings), "finding"), p.opts.Finder.Name())
-	asking, cancel := withTimeout(ctx, p.started, time.Duration(p.cfg.Run.Timeout))
+	asking, cancel := p.inTime(ctx)
 	defer cancel()
 	patch, outcomes, err := fixer.Fix(asking, work.Target, work.Jobs)
 	if err = cmp.Or(context.Cause(ctx), err); err != nil {
@@ -125,6 +121,9 @@ func (c console) fixFindings(ctx context.Context, p *prepared, findings []runs.O
 		c.recordFixed(context.WithoutCancel(ctx), p, done)
 	}
 	if err := c.printFixed(done, f, p.flags.json); err != nil {
+		if f.mode() == fix.Print && len(done.files) > 0 {
+			c.keepPatch(findings[0].Run.Dir, done.diff)
+		}
 		return err
 	}
 	switch {
@@ -136,13 +135,6 @@ func (c console) fixFindings(ctx context.Context, p *prepared, findings []runs.O
 	return nil
 }
 
-// holdSignals keeps a second Ctrl-C, or a closed terminal, from ending the program while it changes the user's files.
-func holdSignals() (release func()) {
-	held := make(chan os.Signal, 1)
-	signal.Notify(held, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	return func() { signal.Stop(held) }
-}
-
 // keepPatch saves a patch that could not be delivered, since it has been paid for.
 func (c console) keepPatch(runDir string, diff fix.Diff) {
 	const name = "fix.patch"
@@ -151,25 +143,17 @@ func (c console) keepPatch(runDir string, diff fix.Diff) {
 	}
 }
 
-func writeInto(runDir, name string, render func(io.Writer) error) error {
-	folder, err := runs.Create("", runDir)
-	if err != nil {
-		return err
-	}
-	return folder.Write(name, render)
-}
-
 // traceInto collects the fixer's conversations, and returns a function that writes them into a run's folder.
 func (c console) traceInto(runDir string, fixer *fix.Fixer) (write func()) {
 	var traces []review.Trace
 	fixer.Options.Trace = func(trace review.Trace) { traces = append(traces, trace) }
 	return func() {
-		for i, trace := range traces {
-			name := fmt.Sprintf("trace/fix-%03d-%s.json", i+1, trace.Stage)
-			if err := writeInto(runDir, name, func(w io.Writer) error { return report.WriteJSON(w, trace) }); err != nil {
-				c.say("%v", err)
-				return
-			}
+		folder, err := runs.Create("", runDir)
+		if err == nil {
+			err = writeTraces(folder, "fix-", traces)
+		}
+		if err != nil {
+			c.say("%v", err)
 		}
 	}
 }

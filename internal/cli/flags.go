@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"reviewer/internal/config"
+	"reviewer/internal/problem"
 	"reviewer/review/repo"
 )
 
@@ -33,33 +35,6 @@ type reviewFlags struct {
 	diffOnly, checkProvider, showConfig bool
 }
 
-func textFlag(group, names, usage string, to *string) cli.Flag {
-	name := strings.Fields(names)
-	return &cli.StringFlag{Category: group, Name: name[0], Aliases: name[1:], Usage: usage, Destination: to}
-}
-
-func switchFlag(group, names, usage string, to *bool) cli.Flag {
-	name := strings.Fields(names)
-	return &cli.BoolFlag{Category: group, Name: name[0], Aliases: name[1:], Usage: usage, Destination: to, DisableDefaultText: true}
-}
-
-func countFlag(group, names, usage, byDefault string, to *int) cli.Flag {
-	name := strings.Fields(names)
-	return &cli.IntFlag{Category: group, Name: name[0], Aliases: name[1:], Usage: usage, Destination: to, DefaultText: byDefault}
-}
-
-// listFlag takes comma lists, and may be repeated.
-func listFlag(group, name, usage string, to *[]string) cli.Flag {
-	return &cli.StringSliceFlag{Category: group, Name: name, Usage: usage, Action: func(_ *cli.Context, lists []string) error {
-		*to = strings.FieldsFunc(strings.Join(lists, ","), func(r rune) bool { return r == ',' })
-		return nil
-	}}
-}
-
-func repoFlag(group string, to *string) cli.Flag {
-	return textFlag(group, "repo C", "the repository at `DIR` (or $REVIEWER_REPO)", to)
-}
-
 func (f *reviewFlags) definitions() []cli.Flag {
 	run, role := &f.settings.Run, &f.settings.Reviewer
 	return []cli.Flag{
@@ -69,10 +44,7 @@ func (f *reviewFlags) definitions() []cli.Flag {
 		switchFlag(groupChange, "dirty", "all uncommitted work, untracked files included", &f.selection.Dirty),
 		switchFlag(groupChange, "fetch", "fetch the history that a shallow clone lacks", &f.selection.Fetch),
 		textFlag(groupChange, "since", "build on the run at `PATH`, or on this branch's last", &f.since),
-		&cli.StringSliceFlag{Category: groupChange, Name: "context", Usage: "read what the change is meant to do from `FILE`, such as a ticket", Action: func(_ *cli.Context, files []string) error {
-			f.context = files
-			return nil
-		}},
+		repeatableFlag(groupChange, "context", "read what the change is meant to do from `FILE`, such as a ticket", func(files []string) { f.context = files }),
 
 		textFlag(groupDepth, "depth", "`DEPTH`: quick, standard (default) or thorough", &run.Depth),
 		listFlag(groupDepth, "only", "run only these checklist `ITEMS`, such as security", &f.only),
@@ -105,4 +77,21 @@ func (f *reviewFlags) definitions() []cli.Flag {
 		switchFlag(groupOnly, "check-provider", "diagnose the endpoint", &f.checkProvider),
 		switchFlag(groupOnly, "show-config", "print the settings in effect", &f.showConfig),
 	}
+}
+
+// modelFlagNames are the review's flags that bear on any command which asks a model.
+const modelFlagNames = "repo config provider model budget-tokens budget-usd timeout"
+
+// chosen returns those of the review's flags that are named in a list with blanks between.
+func (f *reviewFlags) chosen(names string) []cli.Flag {
+	return slices.DeleteFunc(f.definitions(), func(flag cli.Flag) bool { return !slices.Contains(strings.Fields(names), flag.Names()[0]) })
+}
+
+// takeRevisions reads the operands [target] [source].
+func (f *reviewFlags) takeRevisions(operands cli.Args) error {
+	if operands.Len() > 2 {
+		return problem.New("too many revisions: "+strings.Join(operands.Slice(), " "), "give a target, and at most one source")
+	}
+	f.selection.Target, f.selection.Source = operands.Get(0), operands.Get(1)
+	return nil
 }

@@ -30,20 +30,16 @@ func (c console) gitHookCommand() *cli.Command {
 	forHooks := func() []cli.Flag {
 		return append(forReviews(), switchFlag(groupChange, "if-installed", "act only where hook install was run, with the flags given there", &f.ifInstalled))
 	}
-	return &cli.Command{
-		Name:     "hook",
-		Category: commandsSetUp,
-		Usage:    "review each commit in the background, or each push as a gate",
-		Action: func(*cli.Context) error {
-			return problem.New("hook needs install or uninstall", "reviewer hook --help lists its commands")
-		},
-		Subcommands: []*cli.Command{{
+	return withSubcommands("hook", "review each commit in the background, or each push as a gate",
+		&cli.Command{
 			Name: "install", Usage: "add git hooks (default: post-commit)", ArgsUsage: "[post-commit] [pre-push]", Flags: forReviews(),
 			Action: func(ctx *cli.Context) error { return c.installGitHooks(ctx.Context, f, ctx.Args().Slice()) },
-		}, {
+		},
+		&cli.Command{
 			Name: "uninstall", Usage: "remove git hooks (default: both)", ArgsUsage: "[post-commit] [pre-push]", Flags: []cli.Flag{repoFlag("", &f.dir)},
 			Action: func(ctx *cli.Context) error { return c.uninstallGitHooks(ctx.Context, f, ctx.Args().Slice()) },
-		}, {
+		},
+		&cli.Command{
 			Name: string(githook.PostCommit), Usage: "for hook managers: queue HEAD and return at once", Flags: forHooks(),
 			Action: func(ctx *cli.Context) error {
 				if err := c.afterCommit(ctx.Context, f); err != nil {
@@ -51,11 +47,12 @@ func (c console) gitHookCommand() *cli.Command {
 				}
 				return nil
 			},
-		}, {
+		},
+		&cli.Command{
 			Name: string(githook.PrePush), Usage: "for hook managers: review the refs that git gives on stdin", Flags: forHooks(),
 			Action: func(ctx *cli.Context) error { return c.beforePush(ctx.Context, f, ctx.App.Reader) },
-		}},
-	}
+		},
+	)
 }
 
 func gitHookNames(operands []string, byDefault ...githook.Name) ([]githook.Name, error) {

@@ -117,6 +117,7 @@ func (c console) gatePush(ctx context.Context, f *reviewFlags, name string, from
 	if change.Run != nil { // building on it takes no request, and applies the dismissals made since
 		p.opts.Earlier = change.Run.Result
 	}
+	c.sayAll(p.change.Notes)
 	code, err = c.performAloud(ctx, p)
 	return code, true, err
 }

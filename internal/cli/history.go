@@ -4,89 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/urfave/cli/v2"
-
-	"reviewer/internal/display"
 	"reviewer/internal/history"
 	"reviewer/internal/problem"
-	"reviewer/report"
-	"reviewer/review/result"
+	"reviewer/internal/runs"
 )
-
-// namedDamage is how many damaged runs of a repository are named one by one.
-const namedDamage = 10
-
-func (c console) historyCommands() []*cli.Command {
-	commands := []*cli.Command{
-		c.listCommand(), c.showCommand(), c.searchCommand(), c.closeCommand(true), c.closeCommand(false),
-		c.commentCommand(), c.statsCommand(), c.exportCommand(), c.pruneCommand(), c.browseCommand(),
-	}
-	for _, command := range commands {
-		command.Category = commandsHistory
-	}
-	return commands
-}
-
-// historyFlags is the flags that choose repositories and runs.
-type historyFlags struct {
-	dirs                    []string
-	filter                  history.Filter
-	after, before, severity string
-	json                    bool
-}
-
-func (f *historyFlags) repositories() cli.Flag {
-	return &cli.StringSliceFlag{
-		Name: "repo", Aliases: []string{"C"}, Usage: "the repository at `DIR` (or $REVIEWER_REPO); repeat it for several", KeepSpace: true,
-		Action: func(_ *cli.Context, dirs []string) error {
-			f.dirs = dirs
-			return nil
-		},
-	}
-}
-
-// periodFlags chooses runs by their repository, branch and date.
-func (f *historyFlags) periodFlags() []cli.Flag {
-	return []cli.Flag{
-		f.repositories(),
-		textFlag("", "branch", "only runs of the branch `NAME`, or of those that match a glob", &f.filter.Branch),
-		textFlag("", "after", "only runs from `WHEN` on: 2026-03-31, today, 12h, 7d", &f.after),
-		textFlag("", "before", "only runs before `WHEN`", &f.before),
-	}
-}
-
-// filterFlags also chooses by findings.
-func (f *historyFlags) filterFlags() []cli.Flag {
-	return append(f.periodFlags(),
-		textFlag("", "severity min-severity", "only findings from `SEVERITY` up, and runs that have one", &f.severity),
-		switchFlag("", "open", "only what is open", &f.filter.Open),
-		switchFlag("", "closed", "only what is closed", &f.filter.Closed),
-	)
-}
-
-func (f *historyFlags) jsonFlag() cli.Flag { return switchFlag("", "json", "print JSON", &f.json) }
-
-func (f *historyFlags) parse() (err error) {
-	f.filter.Severity = result.Severity(strings.ToLower(f.severity))
-	if f.after != "" {
-		if f.filter.After, err = history.ParseTime(f.after, time.Now()); err != nil {
-			return fmt.Errorf("--after: %w", err)
-		}
-	}
-	if f.before != "" {
-		if f.filter.Before, err = history.ParseTime(f.before, time.Now()); err != nil {
-			return fmt.Errorf("--before: %w", err)
-		}
-	}
-	return f.filter.Check()
-}
 
 // A scope is the repositories that a history command reads.
 type scope struct {
@@ -119,14 +45,7 @@ func (c console) withHistory(ctx context.Context, f *historyFlags, use func(scop
 		if r.LedgerErr != nil {
 			c.say("dismissed findings of %s count as open: %v", r.Name(), r.LedgerErr)
 		}
-		for _, damage := range r.Damaged[:min(len(r.Damaged), namedDamage)] {
-			if err == nil || err.Error() != damage.Err.Error() {
-				c.say("skipped the run %s: %v", damage.Name, damage.Err)
-			}
-		}
-		if more := len(r.Damaged) - namedDamage; more > 0 {
-			c.say("skipped %s in %s", report.Count(more, "more run"), r.History.Dir)
-		}
+		c.sayDamaged(r.History, slices.DeleteFunc(r.Damaged, func(d runs.Damage) bool { return err != nil && err.Error() == d.Err.Error() }))
 	}
 	return err
 }
@@ -186,53 +105,4 @@ func listedRepository(written string) (string, error) {
 		return "", problem.New(fmt.Sprintf("%q in [history] repositories is not a whole path", written), "start it at the root, or with ~/")
 	}
 	return filepath.Clean(written), nil
-}
-
-func (c console) pen() display.Pen { return display.Pen(c.styleOf(c.stdout)) }
-
-// printLines writes lines that are printable already.
-func (c console) printLines(lines []string) error {
-	_, err := io.WriteString(c.stdout, strings.Join(lines, "\n")+"\n")
-	return err
-}
-
-// noOperands refuses words after a command that takes none. A branch may have the command's name.
-func noOperands(ctx *cli.Context) error {
-	if ctx.NArg() == 0 {
-		return nil
-	}
-	name := ctx.Command.Name
-	return problem.New(fmt.Sprintf("%s takes only flags, not %q", name, ctx.Args().First()), "reviewer "+name+" --help lists them")
-}
-
-// A page is the flags that bound a listing.
-type page struct {
-	limit int
-	all   bool
-}
-
-func (p *page) flags(byDefault int) []cli.Flag {
-	return []cli.Flag{
-		&cli.IntFlag{Name: "limit", Aliases: []string{"n"}, Usage: "print at most `N`", Value: byDefault, Destination: &p.limit, Action: func(_ *cli.Context, n int) error {
-			if n < 1 {
-				return problem.New("--limit is below 1", "give a positive number, or --all")
-			}
-			return nil
-		}},
-		switchFlag("", "all", "print all", &p.all),
-	}
-}
-
-// of returns how many of total to print.
-func (p *page) of(total int) int {
-	if p.all {
-		return total
-	}
-	return min(total, p.limit)
-}
-
-func (c console) sayRest(shown, total int, noun string) {
-	if shown < total {
-		c.say("%s not shown; --all prints them", report.Count(total-shown, noun))
-	}
 }

@@ -15,7 +15,6 @@ import (
 	"reviewer/internal/config"
 	"reviewer/internal/policy"
 	"reviewer/internal/problem"
-	"reviewer/internal/text"
 	"reviewer/provider"
 	"reviewer/report"
 )
@@ -30,9 +29,8 @@ type initFlags struct {
 func (c console) initCommand() *cli.Command {
 	f := &initFlags{}
 	return &cli.Command{
-		Name:     "init",
-		Category: commandsSetUp,
-		Usage:    "choose an endpoint and a model, check them, and write your files",
+		Name:  "init",
+		Usage: "choose an endpoint and a model, check them, and write your files",
 		Flags: []cli.Flag{
 			textFlag("", "base-url", "the endpoint's `URL` (or $REVIEWER_BASE_URL)", &f.Endpoint),
 			textFlag("", "provider", "or the preset called `NAME`: "+strings.Join(provider.PresetNames(), ", "), &f.Endpoint),
@@ -91,11 +89,11 @@ func (c console) initialize(ctx context.Context, f *initFlags) error {
 func (c console) chooseEndpoint(ctx context.Context, s *config.Starter) (err error) {
 	answers := bufio.NewScanner(os.Stdin)
 	if s.Endpoint = cmp.Or(s.Endpoint, strings.TrimSpace(c.getenv("REVIEWER_BASE_URL"))); s.Endpoint == "" {
-		if s.Endpoint = c.question(ctx, answers, "Endpoint (a URL, or one of "+strings.Join(provider.PresetNames(), ", ")+")"); s.Endpoint == "" {
+		if s.Endpoint = c.question(ctx, answers, "Endpoint (a URL, or one of "+strings.Join(provider.PresetNames(), ", ")+"):"); s.Endpoint == "" {
 			return problem.New("no endpoint was given", "pass --base-url URL, or --provider ollama")
 		}
 		if s.KeyVariable == "" && c.getenv("REVIEWER_API_KEY") == "" && config.IsWebURL(s.Endpoint) {
-			s.KeyVariable = c.question(ctx, answers, "Name of the variable that holds its key (empty for no key)")
+			s.KeyVariable = c.question(ctx, answers, "Name of the variable that holds its key (empty for no key):")
 		}
 	}
 	endpoint, err := s.Resolve(c.getenv)
@@ -128,7 +126,7 @@ func (c console) chooseModel(ctx context.Context, answers *bufio.Scanner, endpoi
 	if len(models) == 1 {
 		return models[0], nil
 	}
-	answer := c.question(ctx, answers, "Model (its number or name)")
+	answer := c.question(ctx, answers, "Model (its number or name):")
 	if n, err := strconv.Atoi(answer); err == nil && n >= 1 && n <= len(models) && !slices.Contains(models, answer) {
 		return models[n-1], nil
 	}
@@ -136,23 +134,4 @@ func (c console) chooseModel(ctx context.Context, answers *bufio.Scanner, endpoi
 		return "", problem.New("no model was chosen", cmp.Or(problem.Hint(err), "pass --model NAME"))
 	}
 	return answer, nil
-}
-
-// question returns the next line of input, or "" at its end or at an interrupt.
-func (c console) question(ctx context.Context, answers *bufio.Scanner, prompt string) string {
-	if ctx.Err() != nil {
-		return ""
-	}
-	fmt.Fprint(c.stderr, prompt+": ")
-	answered := make(chan bool, 1)
-	go func() { answered <- answers.Scan() }()
-	select {
-	case ok := <-answered:
-		if ok {
-			return strings.TrimSpace(text.Decode(answers.Bytes()))
-		}
-	case <-ctx.Done():
-	}
-	fmt.Fprintln(c.stderr)
-	return ""
 }

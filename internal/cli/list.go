@@ -14,7 +14,7 @@ func (c console) listCommand() *cli.Command {
 	return &cli.Command{
 		Name:   "list",
 		Usage:  "list the stored runs, newest first",
-		Flags:  slices.Concat(f.filterFlags(), p.flags(50), []cli.Flag{f.jsonFlag()}),
+		Flags:  slices.Concat(f.filterFlags(), p.flags(50), []cli.Flag{jsonFlag(&f.json)}),
 		Before: noOperands,
 		Action: func(ctx *cli.Context) error {
 			// A program that asks for JSON is not to miss runs unawares.

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"sync"
 
@@ -11,26 +10,18 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"reviewer/internal/agents"
-	"reviewer/internal/problem"
 	"reviewer/report"
 )
-
-func (c console) agentCommands() []*cli.Command {
-	return []*cli.Command{c.recheckCommand(), c.rebutCommand(), c.snoozeCommand(), c.mcpCommand(), c.skillsCommand(), c.agentHookCommand()}
-}
 
 func (c console) mcpCommand() *cli.Command {
 	f := &reviewFlags{}
 	return &cli.Command{
 		Name:      "mcp",
-		Category:  commandsSetUp,
 		Usage:     "serve reviews to a coding agent, over the Model Context Protocol on stdio",
 		UsageText: "reviewer mcp [flags]",
-		Flags:     f.modelFlags("allow-commands", "checklist", "format"),
+		Flags:     f.chosen(modelFlagNames + " language concurrency allow-commands checklist format"),
+		Before:    noOperands,
 		Action: func(ctx *cli.Context) error {
-			if ctx.NArg() > 0 {
-				return problem.New("mcp takes no operands", "name the repository with -C DIR")
-			}
 			return c.mcpServer(ctx.Context, *f).Run(ctx.Context, stdio{os.Stdin, c.stdout})
 		},
 	}
@@ -91,11 +82,8 @@ func addTool[In, Out any](lifetime context.Context, server *mcp.Server, call fun
 		defer cancel()
 		defer context.AfterFunc(lifetime, cancel)()
 		out, err := call(ctx, req, in)
-		if hint := problem.Hint(err); hint != "" {
-			err = fmt.Errorf("%w (%s)", err, hint)
-		}
 		if err != nil {
-			return nil, out, errors.New(report.Printable(err.Error()))
+			return nil, out, errors.New(report.Printable(withHint(err)))
 		}
 		return nil, out, nil
 	})

@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"reviewer/internal/agents"
+	"reviewer/internal/history"
 	"reviewer/internal/policy"
 	"reviewer/internal/problem"
 	"reviewer/internal/recheck"
@@ -21,16 +22,16 @@ func (t toolbox) runDir(ctx context.Context, name string) (string, error) {
 	if name == "" {
 		return "", nil
 	}
-	r, history, err := t.openHistory(ctx, t.flags.dir)
+	r, stored, err := t.openHistory(ctx, t.flags.dir)
 	if err != nil {
 		return "", err
 	}
 	defer r.Close()
-	names, err := history.Names()
+	names, err := stored.Names()
 	if err == nil && !slices.Contains(names, name) {
 		err = problem.New(fmt.Sprintf("there is no run called %q", name), "each finding names its run")
 	}
-	return filepath.Join(history.Dir, name), err
+	return filepath.Join(stored.Dir, name), err
 }
 
 type findingsArguments struct {
@@ -56,7 +57,7 @@ func pageOf(findings []agents.Finding, offset uint) findingsReply {
 }
 
 func (t toolbox) findingsTool(ctx context.Context, _ *mcp.CallToolRequest, in findingsArguments) (*findingsReply, error) {
-	minimum, err := minimumSeverity(in.MinSeverity)
+	minimum, err := history.ParseSeverity(in.MinSeverity)
 	if err != nil {
 		return nil, err
 	}
@@ -64,12 +65,12 @@ func (t toolbox) findingsTool(ctx context.Context, _ *mcp.CallToolRequest, in fi
 	if err != nil {
 		return nil, err
 	}
-	r, history, err := t.openHistory(ctx, t.flags.dir)
+	r, stored, err := t.openHistory(ctx, t.flags.dir)
 	if err != nil {
 		return nil, err
 	}
 	defer r.Close()
-	backlog, err := recheck.Load(ctx, r, history, only)
+	backlog, err := recheck.Load(ctx, r, stored, only)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +108,7 @@ func (t toolbox) dismissTool(ctx context.Context, _ *mcp.CallToolRequest, in dis
 	}
 	t.dismissing.Lock()
 	defer t.dismissing.Unlock()
-	entries, err := t.dismiss(ctx, &dismissFlags{storedRun: storedRun{t.flags.dir, dir}, reason: in.Reason}, []string{in.ID})
+	entries, err := t.dismiss(ctx, &dismissFlags{dir: t.flags.dir, run: dir, reason: in.Reason}, []string{in.ID})
 	if err != nil {
 		return nil, err
 	}

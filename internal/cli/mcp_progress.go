@@ -2,15 +2,12 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"reviewer/report"
 	"reviewer/review"
-	"reviewer/review/result"
 )
 
 // heartbeat is the longest silence during a call. Clients give up on one that shows no progress.
@@ -23,24 +20,13 @@ func notifyProgress(ctx context.Context, req *mcp.CallToolRequest) (update func(
 	if token == nil {
 		return nil, func() {}
 	}
-	var mu sync.Mutex
-	stages, tokens := map[result.Stage]review.Progress{}, 0
-	describe := func() (words string) {
-		mu.Lock()
-		defer mu.Unlock()
-		for _, s := range stageWords {
-			if p, begun := stages[s.stage]; begun {
-				words += fmt.Sprintf("%s %d/%d, ", s.word, p.Done, p.Total)
-			}
-		}
-		return words + report.Tokens(tokens) + " tokens"
-	}
+	progress, started := &tally{}, time.Now()
 	changed, stopped := make(chan struct{}, 1), make(chan struct{})
 	var sending sync.WaitGroup
 	sending.Go(func() {
 		for n := 1.0; ; n++ {
 			// A client that has gone ends the call by itself.
-			_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: n, Message: describe()})
+			_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: n, Message: progress.status(started).String()})
 			select {
 			case <-stopped:
 				return
@@ -50,9 +36,7 @@ func notifyProgress(ctx context.Context, req *mcp.CallToolRequest) (update func(
 		}
 	})
 	update = func(p review.Progress) {
-		mu.Lock()
-		defer mu.Unlock()
-		stages[p.Stage], tokens = p, p.Tokens
+		progress.note(p)
 		select {
 		case changed <- struct{}{}:
 		default:

@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"path/filepath"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -138,19 +136,13 @@ type previewReply struct {
 }
 
 func (t toolbox) previewTool(ctx context.Context, _ *mcp.CallToolRequest, in changeArguments) (*previewReply, error) {
-	f := t.flagsFor(in)
-	p, err := t.prepare(ctx, f)
+	p, err := t.prepare(ctx, t.flagsFor(in))
 	if err != nil {
 		return nil, err
 	}
 	defer p.close()
-	var printed bytes.Buffer
-	t.stdout, f.json, f.diffOnly = &printed, true, true
-	if err := t.preview(ctx, p); err != nil {
-		return nil, err
-	}
-	var e estimate
-	if err := json.Unmarshal(printed.Bytes(), &e); err != nil {
+	e, err := p.estimate(ctx)
+	if err != nil {
 		return nil, err
 	}
 	reply := &previewReply{

@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"reviewer/internal/policy"
 	"reviewer/internal/problem"
 	"reviewer/review/repo"
 )
@@ -44,4 +45,12 @@ func (c console) workTreeFor(ctx context.Context, s owner) (string, error) {
 		return "", err
 	}
 	return "", nil
+}
+
+// workTreeRules returns the rules as they lie in the work tree at root, or nil for "".
+func workTreeRules(root string) policy.Source {
+	if root == "" {
+		return nil
+	}
+	return policy.WorkTree(root)
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"reviewer/internal/runs"
 	"reviewer/review"
@@ -29,16 +28,13 @@ func (c console) perform(ctx context.Context, p *prepared) (*runs.Run, error) {
 
 func (p *prepared) reviewAndSave(ctx context.Context) (*runs.Run, error) {
 	d := &p.flags.delivery
-	if err := d.choose(p.cfg.Run.Format); err != nil {
-		return nil, err
-	}
-	folder, err := runs.Create(p.repo.Root(), d.output)
+	folder, err := d.begin(p.repo.Root(), p.cfg.Run.Format)
 	if err != nil {
 		return nil, err
 	}
 	defer folder.Discard()
 
-	ctx, cancel := withTimeout(ctx, p.started, time.Duration(p.cfg.Run.Timeout))
+	ctx, cancel := p.inTime(ctx)
 	defer cancel()
 	opts := p.opts
 	var traces []review.Trace
@@ -78,9 +74,7 @@ func (c console) performAndPresent(ctx context.Context, p *prepared) (*runs.Run,
 	if run == nil {
 		return nil, err
 	}
-	err = cmp.Or(err, c.present(run, &p.flags.delivery))
-	for _, note := range run.Notes[len(p.change.Notes):] {
-		c.say("%s", note)
-	}
+	err = cmp.Or(err, unlessReaderLeft(c.present(run, &p.flags.delivery)))
+	c.sayAll(run.Notes[len(p.change.Notes):])
 	return run, err
 }

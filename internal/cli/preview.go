@@ -10,6 +10,7 @@ import (
 	"reviewer/provider"
 	"reviewer/report"
 	"reviewer/review"
+	"reviewer/review/result"
 )
 
 // An estimate is a plan with its totals.
@@ -19,15 +20,29 @@ type estimate struct {
 	CostUSD *float64 `json:"estimated_cost_usd"` // null without prices
 }
 
-// preview is --diff-only. It reads the endpoint's window and prices from the settings, and never asks it.
+// preview is --diff-only.
 func (c console) preview(ctx context.Context, p *prepared) error {
+	e, err := p.estimate(ctx)
+	if err != nil {
+		return err
+	}
+	c.sayAll(e.Notes[len(p.change.Notes):])
+	if p.flags.json {
+		return report.WriteJSON(c.stdout, e)
+	}
+	_, err = fmt.Fprint(c.stdout, e)
+	return err
+}
+
+// estimate reads the endpoint's window and prices from the settings, and never asks it.
+func (p *prepared) estimate(ctx context.Context) (*estimate, error) {
 	f, cfg := p.flags, p.cfg
 	if err := p.readGuidelines(); err != nil {
-		return err
+		return nil, err
 	}
 	if p.opts.Earlier != nil && cfg.HasEndpoint() { // reuse depends on the models' names
 		if err := p.connect(p.pool()); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	finders, room := map[string]provider.Route{}, firstRoute(cfg, cfg.Reviewer).Endpoint.Room()
@@ -41,24 +56,17 @@ func (c console) preview(ctx context.Context, p *prepared) error {
 	}
 	plan, err := review.Preview(ctx, p.change, p.opts, room)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if f.noJudge {
 		plan.Judge = review.Estimate{}
 	}
-	e := estimate{Plan: plan, Tokens: plan.Find.PromptTokens + plan.Find.OutputTokens + plan.Judge.PromptTokens + plan.Judge.OutputTokens}
+	e := &estimate{Plan: plan, Tokens: plan.Find.PromptTokens + plan.Find.OutputTokens + plan.Judge.PromptTokens + plan.Judge.OutputTokens}
 	findCost, findKnown := costOfFinding(plan, finders, firstRoute(cfg, cfg.Reviewer))
 	if judgeCost, judgeKnown := costOf(firstRoute(cfg, p.lineup.Judge), plan.Judge); findKnown && (judgeKnown || f.noJudge) {
 		e.CostUSD = new(findCost + judgeCost)
 	}
-	for _, note := range plan.Notes[len(p.change.Notes):] {
-		c.say("%s", note)
-	}
-	if f.json {
-		return report.WriteJSON(c.stdout, e)
-	}
-	_, err = fmt.Fprint(c.stdout, e)
-	return err
+	return e, nil
 }
 
 // firstRoute returns a role's model, or the zero Route where none is usable: a preview needs none.
@@ -95,7 +103,11 @@ func costOf(route provider.Route, e review.Estimate) (float64, bool) {
 func (e estimate) String() string {
 	var b strings.Builder
 	line := func(format string, args ...any) { b.WriteString(report.Printable(fmt.Sprintf(format, args...)) + "\n") }
-	line("%s against %s (%.10s..%.10s): %s", e.HeadName, e.BaseName, e.Base, e.Head, report.Count(len(e.Files), "changed file"))
+	commits := abbreviated(e.Head)
+	if e.BaseName != result.WholeFiles {
+		commits = abbreviated(e.Base) + ".." + commits
+	}
+	line("%s (%s): %s", report.Subject(e.HeadName, e.BaseName, e.BaseName), commits, report.CountFiles(len(e.Files), e.BaseName))
 	for _, file := range e.Files {
 		name := file.Path
 		if file.OldPath != "" {

@@ -24,11 +24,11 @@ func (c console) pruneCommand() *cli.Command {
 		Name:  "prune",
 		Usage: "delete old closed runs, after saying which",
 		Flags: []cli.Flag{
-			f.repositories(),
+			reposFlag("", &f.dirs),
 			&cli.StringFlag{Name: "older-than", Aliases: []string{"before"}, Usage: "only runs before `WHEN`, an age or a date", Value: "30d", Destination: &f.olderThan},
 			switchFlag("", "yes", "delete without asking", &f.yes),
 			switchFlag("", "dry-run", "only say what would be deleted", &f.dryRun),
-			f.jsonFlag(),
+			jsonFlag(&f.json),
 		},
 		Before: noOperands,
 		Action: func(ctx *cli.Context) error {

@@ -31,28 +31,26 @@ reviewer queue fix/a fix/b             whole branches, against the default one
 reviewer queue ../api ../web           the branch that each repository has checked out
 reviewer queue                         whatever a stopped runner left pending`
 
-func (c console) queueCommands() []*cli.Command {
+func (c console) queueCommand() *cli.Command {
 	f := &queueFlags{}
-	return []*cli.Command{{
+	return &cli.Command{
 		Name:        "queue",
-		Category:    commandsReview,
 		Usage:       "review many commits or branches, each as a job",
 		ArgsUsage:   "[RANGE|COMMIT|BRANCH|REPOSITORY]...",
 		Description: queueExamples,
 		Flags: append(f.chosen(jobFlagNames+" concurrency allow-commands json"),
-			f.dirsFlag(groupChange), targetFlag(&f.target),
+			reposFlag(groupChange, &f.dirs), targetFlag(&f.target),
 			textFlag(groupChange, "shard", "take only one `SHARE` of the jobs, such as 2/4", &f.shard),
 			&cli.BoolFlag{Name: "as-runner", Hidden: true, Destination: &f.asRunner},
 		),
 		Subcommands: c.queueControls(),
 		Action: func(ctx *cli.Context) error {
-			f.dirs = ctx.StringSlice("repo")
 			if f.asRunner {
 				return c.runDetached(ctx.Context, f)
 			}
 			return c.enqueueAndRun(ctx.Context, f, ctx.Args().Slice())
 		},
-	}, c.gitHookCommand()}
+	}
 }
 
 func queueOf(r *repo.Repo) *jobs.Queue { return jobs.Open(r.Root(), r.CommonDir()) }
@@ -110,7 +108,7 @@ func (c console) runAndReport(ctx context.Context, f *queueFlags, shifts []*jobs
 	for _, shift := range shifts {
 		all = append(all, shift.Jobs()...)
 	}
-	if err := c.printJobs(all, f.json); err != nil {
+	if err := unlessReaderLeft(c.printJobs(all, f.json)); err != nil {
 		return err
 	}
 	worst, left := exitOK, 0
@@ -124,13 +122,4 @@ func (c console) runAndReport(ctx context.Context, f *queueFlags, shifts []*jobs
 		return exitInterrupted
 	}
 	return worst
-}
-
-func worseExit(a, b exitCode) exitCode {
-	for _, code := range []exitCode{exitInterrupted, exitCannotRun, exitFindings, exitIncomplete} {
-		if a == code || b == code {
-			return code
-		}
-	}
-	return exitOK
 }

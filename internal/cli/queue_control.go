@@ -19,12 +19,11 @@ const shownEnded = 20
 func (c console) queueControls() []*cli.Command {
 	f, all := &queueFlags{}, false
 	control := func(name, usage, allUsage string, run func(ctx context.Context, names []string) error) *cli.Command {
-		flags := []cli.Flag{f.dirsFlag(""), switchFlag("", "json", "print the jobs as JSON", &f.json)}
+		flags := []cli.Flag{reposFlag("", &f.dirs), switchFlag("", "json", "print the jobs as JSON", &f.json)}
 		if allUsage != "" {
 			flags = append(flags, switchFlag("", "all", allUsage, &all))
 		}
 		return &cli.Command{Name: name, Usage: usage, ArgsUsage: "[COMMIT|BRANCH]...", Flags: flags, Action: func(ctx *cli.Context) error {
-			f.dirs = ctx.StringSlice("repo")
 			return run(ctx.Context, ctx.Args().Slice())
 		}}
 	}

@@ -3,8 +3,6 @@ package cli
 import (
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -17,15 +15,6 @@ import (
 // jobFlagNames are the review's flags that a job keeps.
 const jobFlagNames = "depth only checklist panel no-judge no-model budget-tokens budget-usd timeout provider model config " +
 	"format language fail-on min-severity max-findings trace"
-
-// chosen returns those of the review's flags that are named in a list with blanks between.
-func (f *reviewFlags) chosen(names string) []cli.Flag {
-	return slices.DeleteFunc(f.definitions(), func(flag cli.Flag) bool { return !slices.Contains(strings.Fields(names), flag.Names()[0]) })
-}
-
-func (*queueFlags) dirsFlag(group string) cli.Flag {
-	return &cli.StringSliceFlag{Category: group, Name: "repo", Aliases: []string{"C"}, KeepSpace: true, Usage: "the repository at `DIR`; may be repeated"}
-}
 
 func targetFlag(to *string) cli.Flag {
 	return textFlag(groupChange, "target", "review whole branches against `BRANCH` (default: the default branch)", to)

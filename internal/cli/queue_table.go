@@ -21,8 +21,7 @@ func (c console) printJobs(all []jobs.Job, asJSON bool) error {
 		return report.WriteJSON(c.stdout, append([]jobs.Job{}, all...))
 	}
 	if len(all) == 0 {
-		_, err := fmt.Fprintln(c.stdout, "No jobs.")
-		return err
+		return c.tell("No jobs.")
 	}
 	several := slices.ContainsFunc(all, func(job jobs.Job) bool { return job.Dir != all[0].Dir })
 	table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)

@@ -11,8 +11,6 @@ import (
 
 	"reviewer/internal/config"
 	"reviewer/internal/jobs"
-	"reviewer/internal/problem"
-	"reviewer/internal/runs"
 	"reviewer/provider"
 	"reviewer/review"
 	"reviewer/review/repo"
@@ -69,7 +67,7 @@ func (w *jobWorker) pool(job jobs.Job, p *prepared) *provider.Pool {
 	budget := jobs.Budget{Tokens: cmp.Or(given.Tokens, set.BudgetTokens), USD: cmp.Or(given.USD, set.BudgetUSD)}
 	if w.pools[budget] == nil {
 		limits := config.Run{Concurrency: w.limits.Concurrency, BudgetTokens: budget.Tokens, BudgetUSD: budget.USD}
-		w.pools[budget] = (&prepared{flags: p.flags, cfg: &config.Config{Settings: config.Settings{Run: limits}}}).pool()
+		w.pools[budget] = newPool(limits, p.flags.noJudge)
 	}
 	return w.pools[budget]
 }
@@ -83,13 +81,6 @@ func (w *jobWorker) work(ctx context.Context, s *jobs.Shift, job jobs.Job, load 
 		return jobs.Outcome{State: jobs.Pending}
 	}
 	return outcome
-}
-
-func withHint(err error) string {
-	if hint := problem.Hint(err); hint != "" {
-		return err.Error() + " (" + hint + ")"
-	}
-	return err.Error()
 }
 
 // prepareJob gives this command's other flags, such as a permission to run commands, to its own jobs alone.
@@ -160,12 +151,12 @@ func (w *jobWorker) review(ctx context.Context, s *jobs.Shift, job jobs.Job, loa
 
 	p.started, p.opts.Progress = time.Now(), openConversations(load)
 	p.cfg.Run.Timeout = cmp.Or(config.Duration(job.Timeout), lowerLimit(p.cfg.Run.Timeout, p.cfg.Queue.JobTimeout))
+	if job.Shard {
+		p.flags.label = abbreviated(p.change.Head.Commit())
+	}
 	run, err := w.perform(ctx, p)
 	if run == nil || run.Dir == "" {
 		return jobs.Outcome{}, err
-	}
-	if job.Shard && err == nil {
-		run.Dir, err = runs.Label(run.Dir, run.Head[:10])
 	}
 	change.Run = run
 	w.noteHalt(pool, p, run, err)

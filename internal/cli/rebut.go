@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +11,6 @@ import (
 
 	"github.com/kballard/go-shellquote"
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"reviewer/internal/display"
 	"reviewer/internal/problem"
@@ -49,12 +46,11 @@ func (c console) rebutCommand() *cli.Command {
 	f := &rebutFlags{}
 	return &cli.Command{
 		Name:      "rebut",
-		Category:  commandsFindings,
 		Usage:     "have the judge test your objection to a finding",
 		UsageText: `reviewer rebut F002 -m "the caller rejects nil"`,
-		Flags: append(f.modelFlags("json"),
+		Flags: append(f.chosen(modelFlagNames+" language concurrency json"),
 			textFlag("", "message m", "your `OBJECTION`: why the finding is wrong", &f.objection),
-			textFlag("", "run", "the run called `NAME`, or at that path (default: the latest)", &f.run),
+			runFlag("", &f.run),
 			switchFlag("", "dismiss", "dismiss the finding at once if the judge agrees", &f.dismiss),
 		),
 		Action: func(ctx *cli.Context) error {
@@ -119,7 +115,7 @@ func (c console) hear(ctx context.Context, f *reviewFlags, run *runs.Run, findin
 		return nil, err
 	}
 	defer p.close()
-	ctx, cancel := withTimeout(ctx, p.started, time.Duration(p.cfg.Run.Timeout))
+	ctx, cancel := p.inTime(ctx)
 	defer cancel()
 	change, ownBase, err := recheck.NewChanges(p.repo, f.selection, p.change).From(ctx, run)
 	if err != nil {
@@ -139,10 +135,9 @@ func (c console) printRebuttal(r *rebuttal) error {
 	case r.Verdict == result.Unsure:
 		headline = "The judge could not settle it: %s stays open."
 	}
-	pen := display.Pen(c.styleOf(c.stdout))
+	pen := c.pen()
 	lines := slices.Concat(pen.Wrap("", tone, fmt.Sprintf(headline, r.Finding)), pen.Wrap("    ", display.Plain, recheck.WithEvidence(r.Reason, r.Evidence)))
-	_, err := fmt.Fprintln(c.stdout, strings.Join(lines, "\n"))
-	return err
+	return c.printLines(lines)
 }
 
 // offerDismissal acts only if the judge agreed. Without a dismissal, the next review may raise the finding again.
@@ -162,37 +157,10 @@ func (c console) offerDismissal(ctx context.Context, f *rebutFlags, r *rebuttal)
 		_, err := fmt.Fprintf(out, "\nSo that later reviews leave it out, run:\n    %s\n", report.Printable(shellquote.Join(words...)))
 		return err
 	}
-	if _, err := c.dismiss(ctx, &dismissFlags{storedRun: storedRun{f.dir, r.dir}, reason: r.Objection}, []string{r.Finding}); err != nil {
+	if _, err := c.dismiss(ctx, &dismissFlags{dir: f.dir, run: r.dir, reason: r.Objection}, []string{r.Finding}); err != nil {
 		return err
 	}
 	r.Dismissed = true
 	c.say("dismissed %s; commit .reviewer/ to share that", r.Finding)
 	return nil
-}
-
-// agreesTo asks a question if there is a terminal to ask on. The default is no.
-func (c console) agreesTo(ctx context.Context, question string) bool {
-	if !term.IsTerminal(int(os.Stdin.Fd())) || c.styleOf(c.stderr).Width == 0 {
-		return false
-	}
-	fmt.Fprint(c.stderr, "\n"+report.Printable(question)+" [y/N] ")
-	answer, err := unlessDone(ctx, func() (string, error) { return bufio.NewReader(os.Stdin).ReadString('\n') })
-	return err == nil && slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
-}
-
-// unlessDone waits for a read that cannot be interrupted, as long as ctx lasts.
-func unlessDone[T any](ctx context.Context, read func() (T, error)) (T, error) {
-	var value, none T
-	var err error
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		value, err = read()
-	}()
-	select {
-	case <-done:
-		return value, err
-	case <-ctx.Done():
-		return none, context.Cause(ctx)
-	}
 }

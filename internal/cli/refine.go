@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -28,7 +27,6 @@ func (c console) refineCommand() *cli.Command {
 	f := &refineFlags{}
 	return &cli.Command{
 		Name:      "refine",
-		Category:  commandsFindings,
 		Usage:     "review and fix in rounds, on a new branch",
 		ArgsUsage: "[target] [source]",
 		Flags: slices.Concat([]cli.Flag{
@@ -36,19 +34,14 @@ func (c console) refineCommand() *cli.Command {
 			textFlag(groupFixing, "min-severity", "fix findings from `SEVERITY` up (default: that of --fail-on, else minor)", &f.settings.Run.MinSeverity),
 			textFlag(groupFixing, "fail-on", "exit 1 only if a finding from `SEVERITY` up is left", &f.settings.Run.FailOn),
 			switchFlag(groupFixing, "apply", "fast-forward the checked-out branch, which must be clean", &f.apply),
-		}, f.planFlags(), f.chosen("repo fetch since context depth only checklist panel concurrency budget-tokens budget-usd timeout "+
-			"provider model config allow-commands output format language json trace verbose")),
+		}, f.planFlags(), f.chosen(modelFlagNames+" fetch since context depth only checklist panel concurrency "+
+			"allow-commands output format language json trace verbose")),
 		Action: func(ctx *cli.Context) error {
-			args := ctx.Args()
-			switch {
-			case args.Len() > 2:
-				return problem.New("too many revisions: "+strings.Join(args.Slice(), " "), "give a target, and at most one source")
-			case f.rounds < 1:
+			if f.rounds < 1 {
 				return problem.New("--max-iterations must be at least 1", "to review without fixing, run: reviewer review")
 			}
-			f.selection.Target, f.selection.Source = args.Get(0), args.Get(1)
 			f.output = cmp.Or(f.output, c.getenv("REVIEWER_OUTPUT"))
-			if err := f.check(); err != nil {
+			if err := cmp.Or(f.takeRevisions(ctx.Args()), f.check()); err != nil {
 				return err
 			}
 			return c.refine(ctx.Context, f)
@@ -71,10 +64,7 @@ func (c console) refine(ctx context.Context, f *refineFlags) error {
 	if err != nil {
 		return err
 	}
-	if err := f.choose(p.cfg.Run.Format); err != nil {
-		return err
-	}
-	folder, err := runs.Create(p.repo.Root(), f.output)
+	folder, err := f.begin(p.repo.Root(), p.cfg.Run.Format)
 	if err != nil {
 		return err
 	}
@@ -86,7 +76,7 @@ func (c console) refine(ctx context.Context, f *refineFlags) error {
 	defer os.RemoveAll(flags.output)
 	reviews.branch, refinery.Review, refinery.Fixer.Options.Trace = refinery.Branch, reviews.again, reviews.keep
 
-	asking, cancel := withTimeout(ctx, p.started, time.Duration(p.cfg.Run.Timeout))
+	asking, cancel := p.inTime(ctx)
 	defer cancel()
 	first, err := reviews.run(asking, p)
 	if err != nil {
@@ -114,7 +104,7 @@ func (c console) refine(ctx context.Context, f *refineFlags) error {
 	dir, err := f.save(folder, state.Last, reviews.traces)
 	last := &runs.Run{Dir: dir, Result: state.Last}
 	c.fireHooks(ctx, p, last, err)
-	if err := cmp.Or(c.printRefined(done, last, &f.delivery), refusal, err); err != nil {
+	if err := cmp.Or(unlessReaderLeft(c.printRefined(done, last, &f.delivery)), refusal, err); err != nil {
 		return err
 	}
 	return done.exitCode(result.Severity(p.cfg.Run.FailOn))

@@ -65,9 +65,9 @@ func (c console) printRefined(done refined, last *runs.Run, d *delivery) error {
 	switch {
 	case err != nil || state.Tip == "":
 	case done.applied:
-		_, err = fmt.Fprintln(c.stdout, report.Printable(fmt.Sprintf("Branch: %s, and %s is fast-forwarded to it", done.Branch, last.HeadName)))
+		err = c.tell("Branch: %s, and %s is fast-forwarded to it", done.Branch, last.HeadName)
 	default:
-		_, err = fmt.Fprintln(c.stdout, report.Printable(fmt.Sprintf("Branch: %s; take it with: git merge --ff-only %[1]s", done.Branch)))
+		err = c.tell("Branch: %s; take it with: git merge --ff-only %[1]s", done.Branch)
 	}
 	return err
 }

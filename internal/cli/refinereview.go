@@ -35,9 +35,7 @@ func (r *roundReviews) run(ctx context.Context, p *prepared) (*result.Result, er
 	}
 	r.usage.Add(run.Usage.Spend)
 	if p == r.first {
-		for _, note := range run.Notes {
-			r.say("%s", note)
-		}
+		r.sayAll(run.Notes)
 	}
 	return run.Result, err
 }

@@ -9,7 +9,6 @@ import (
 
 	"reviewer/internal/problem"
 	"reviewer/internal/runs"
-	"reviewer/report"
 )
 
 func (c console) reportCommand() *cli.Command {
@@ -18,7 +17,6 @@ func (c console) reportCommand() *cli.Command {
 	d := &delivery{}
 	return &cli.Command{
 		Name:      "report",
-		Category:  commandsFindings,
 		Usage:     "render a stored run again, with no model",
 		ArgsUsage: "[RUN]",
 		Flags: []cli.Flag{
@@ -65,13 +63,4 @@ func (c console) anyRun(ctx context.Context, dir, name string) (*runs.Run, error
 	}
 	defer r.Close()
 	return c.openRun(history, name)
-}
-
-// choose sets the formats by name.
-func (d *delivery) choose(names []string) (err error) {
-	if d.open {
-		names = append([]string{"html"}, names...)
-	}
-	d.formats, err = report.Formats(names)
-	return err
 }

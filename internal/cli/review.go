@@ -4,30 +4,21 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
-
-	"reviewer/internal/problem"
 )
-
-const endpointHint = "set REVIEWER_BASE_URL, REVIEWER_MODEL and REVIEWER_API_KEY, or use a local server with --provider ollama --model NAME"
 
 func (c console) reviewCommand() *cli.Command {
 	f := &reviewFlags{}
 	return &cli.Command{
 		Name:      "review",
-		Category:  commandsReview,
 		Usage:     "review the change from target to source (the default command)",
 		ArgsUsage: "[target] [source]",
 		Flags:     f.definitions(),
 		Action: func(ctx *cli.Context) error {
-			args := ctx.Args()
-			if args.Len() > 2 {
-				return problem.New("too many revisions: "+strings.Join(args.Slice(), " "), "give a target, and at most one source")
+			if err := f.takeRevisions(ctx.Args()); err != nil {
+				return err
 			}
-			f.selection.Target, f.selection.Source = args.Get(0), args.Get(1)
 			f.output = cmp.Or(f.output, c.getenv("REVIEWER_OUTPUT"))
 			switch {
 			case f.showConfig:
@@ -47,7 +38,11 @@ func (c console) showConfig(ctx context.Context, f *reviewFlags) error {
 	if err != nil {
 		return err
 	}
-	return cfg.Show(c.stdout)
+	shown, err := cfg.Show()
+	if err == nil {
+		_, err = fmt.Fprint(c.stdout, printableLines(shown))
+	}
+	return err
 }
 
 func (c console) review(ctx context.Context, f *reviewFlags) error {
@@ -56,9 +51,7 @@ func (c console) review(ctx context.Context, f *reviewFlags) error {
 		return err
 	}
 	defer p.close()
-	for _, note := range p.change.Notes {
-		c.say("%s", note)
-	}
+	c.sayAll(p.change.Notes)
 	if f.diffOnly {
 		return c.preview(ctx, p)
 	}
@@ -67,11 +60,4 @@ func (c console) review(ctx context.Context, f *reviewFlags) error {
 	}
 	code, err := c.performAloud(ctx, p)
 	return cmp.Or[error](err, code)
-}
-
-func withTimeout(ctx context.Context, started time.Time, limit time.Duration) (context.Context, context.CancelFunc) {
-	if limit <= 0 {
-		return ctx, func() {}
-	}
-	return context.WithDeadlineCause(ctx, started.Add(limit), fmt.Errorf("the time limit of %s ran out", limit))
 }

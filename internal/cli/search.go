@@ -45,7 +45,7 @@ func (c console) searchCommand() *cli.Command {
 		Flags: slices.Concat(f.filterFlags(), f.flags(20), []cli.Flag{
 			switchFlag("", "semantic", "rank by meaning too; sends the query and findings to the endpoint's embedding_model", &f.semantic),
 			textFlag("", "provider", "with --semantic, the endpoint called `NAME`", &f.provider),
-			f.jsonFlag(),
+			jsonFlag(&f.json),
 		}),
 		Action: func(ctx *cli.Context) error {
 			return c.withHistory(ctx.Context, &f.historyFlags, func(s scope) error {

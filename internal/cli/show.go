@@ -17,7 +17,7 @@ func (c console) showCommand() *cli.Command {
 		Name:      "show",
 		Usage:     "show a stored run, or one of its findings in full",
 		ArgsUsage: "[RUN|COMMIT|BRANCH] [FINDING]",
-		Flags:     append(f.filterFlags(), f.jsonFlag()),
+		Flags:     append(f.filterFlags(), jsonFlag(&f.json)),
 		Action: func(ctx *cli.Context) error {
 			return c.withHistory(ctx.Context, f, func(s scope) error {
 				d, finding, err := s.subject(ctx.Context, ctx.Args().Slice(), f.filter)

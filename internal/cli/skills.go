@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
@@ -22,7 +23,7 @@ func (c console) skillsCommand() *cli.Command {
 	f := &skillsFlags{}
 	command := func(name, usage string, act skillsAction) *cli.Command {
 		return &cli.Command{
-			Name: name, Usage: usage, Action: func(ctx *cli.Context) error { return c.changeSkills(ctx, f, act) },
+			Name: name, Usage: usage, Before: noOperands, Action: func(ctx *cli.Context) error { return c.changeSkills(ctx.Context, f, act) },
 			Flags: append(f.scopeFlags(),
 				textFlag("", "output o", "in the skills folder `DIR`, for any agent", &f.output),
 				switchFlag("", "force", "even a skill that you have edited", &f.force),
@@ -30,29 +31,21 @@ func (c console) skillsCommand() *cli.Command {
 			),
 		}
 	}
-	return &cli.Command{
-		Name:     "skills",
-		Category: commandsSetUp,
-		Usage:    "teach coding agents to review, fix and set up reviews",
-		Action:   onlySubcommands,
-		Subcommands: []*cli.Command{
-			command("install", "write or update the skills", agents.InstallSkills),
-			command("uninstall", "remove them", agents.UninstallSkills),
-		},
-	}
+	return withSubcommands("skills", "teach coding agents to review, fix and set up reviews",
+		command("install", "write or update the skills", agents.InstallSkills),
+		command("uninstall", "remove them", agents.UninstallSkills),
+	)
 }
 
-func (c console) changeSkills(ctx *cli.Context, f *skillsFlags, act skillsAction) error {
+func (c console) changeSkills(ctx context.Context, f *skillsFlags, act skillsAction) error {
 	agent, known := agents.Named(f.agent)
 	switch {
-	case ctx.NArg() > 0:
-		return problem.New("skills takes no operands", "name an agent with --agent, or a folder with -o")
 	case f.output != "" && (f.agent != "" || f.project):
 		return problem.New("-o cannot be combined with --agent or --project", "-o alone names the folder")
 	case f.agent != "" && !known:
 		return problem.New(fmt.Sprintf("%q is none of %s", f.agent, agents.Names()), "name its skills folder with -o DIR")
 	}
-	scope, err := c.agentScope(ctx.Context, &f.agentFlags)
+	scope, err := c.agentScope(ctx, &f.agentFlags)
 	if err != nil {
 		return err
 	}
@@ -77,7 +70,7 @@ func (c console) changeSkills(ctx *cli.Context, f *skillsFlags, act skillsAction
 		if skill.State == agents.Edited {
 			skill.State += ", so left alone without --force"
 		}
-		if _, err := fmt.Fprintln(c.stdout, report.Printable(skill.Path+": "+string(skill.State))); err != nil {
+		if err := c.tell("%s: %s", skill.Path, skill.State); err != nil {
 			return err
 		}
 	}

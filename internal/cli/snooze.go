@@ -10,7 +10,6 @@ import (
 
 	"reviewer/internal/agents"
 	"reviewer/internal/problem"
-	"reviewer/report"
 	"reviewer/review/repo"
 )
 
@@ -18,7 +17,6 @@ func (c console) snoozeCommand() *cli.Command {
 	var dir string
 	return &cli.Command{
 		Name:      "snooze",
-		Category:  commandsFindings,
 		Usage:     "silence the agent hook on this branch",
 		ArgsUsage: "[off]",
 		Flags:     []cli.Flag{repoFlag("", &dir)},
@@ -39,8 +37,7 @@ func (c console) snoozeCommand() *cli.Command {
 			if word == "off" {
 				news = "The agent hook is awake on %s"
 			}
-			_, err = fmt.Fprintln(c.stdout, report.Printable(fmt.Sprintf(news, cmp.Or(r.Branch(), "a detached HEAD"))))
-			return err
+			return c.tell(news, cmp.Or(r.Branch(), "a detached HEAD"))
 		},
 	}
 }

@@ -26,7 +26,7 @@ func (c console) statsCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "stats",
 		Usage: "sum up cost, time, failures and what became of findings",
-		Flags: append(f.periodFlags(), f.jsonFlag(),
+		Flags: append(f.periodFlags(), jsonFlag(&f.json),
 			switchFlag("", "html", "write a page with charts: to stdout if that is redirected, else among the runs", &f.html),
 			textFlag("", "output o", "write the page to `PATH`: a name that ends in .html, or a folder", &f.output),
 		),
@@ -71,12 +71,8 @@ func (c console) writeStatsPage(sum *stats.Stats, s scope, path string) (err err
 	if filepath.Ext(path) != filepath.Ext(statsPage) {
 		path = filepath.Join(path, statsPage)
 	}
-	folder, err := runs.Create("", filepath.Dir(path))
-	if err == nil {
-		err = folder.Write(filepath.Base(path), render)
-	}
-	if err != nil {
+	if err := writeInto(filepath.Dir(path), filepath.Base(path), render); err != nil {
 		return err
 	}
-	return c.printLines([]string{"Page: " + report.Printable(nearby(path))})
+	return c.tell("Page: %s", nearby(path))
 }

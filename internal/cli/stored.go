@@ -6,19 +6,12 @@ import (
 	"errors"
 	"io/fs"
 
-	"github.com/urfave/cli/v2"
-
+	"reviewer/internal/recheck"
 	"reviewer/internal/runs"
+	"reviewer/report"
 	"reviewer/review/repo"
 	"reviewer/review/result"
 )
-
-// storedRun is the flags of a command that works on an earlier run.
-type storedRun struct{ dir, run string }
-
-func (s *storedRun) flags() []cli.Flag {
-	return []cli.Flag{repoFlag("", &s.dir), textFlag("", "run", "the run called `NAME`, or at that path (default: the latest)", &s.run)}
-}
 
 // openHistory opens the repository that the -C flag means. The caller closes it.
 func (c console) openHistory(ctx context.Context, dir string) (*repo.Repo, *runs.History, error) {
@@ -67,4 +60,23 @@ func earlierRun(ctx context.Context, p *prepared) (*result.Result, error) {
 		return nil, err
 	}
 	return nil, nil
+}
+
+// loadBacklog reads the open findings, of all runs or of the one in a folder, and names the runs that it skipped.
+func (c console) loadBacklog(ctx context.Context, r *repo.Repo, stored *runs.History, only string) (*recheck.Backlog, error) {
+	backlog, err := recheck.Load(ctx, r, stored, only)
+	if err == nil {
+		c.sayDamaged(stored, backlog.Damaged)
+	}
+	return backlog, err
+}
+
+func (c console) sayDamaged(stored *runs.History, damaged []runs.Damage) {
+	const named = 10
+	for _, damage := range damaged[:min(len(damaged), named)] {
+		c.say("skipped the run %s: %v", damage.Name, damage.Err)
+	}
+	if more := len(damaged) - named; more > 0 {
+		c.say("skipped %s in %s", report.Count(more, "more run"), stored.Dir)
+	}
 }

@@ -21,7 +21,7 @@ const (
 // Commit abbreviates the commit that a run reviewed. A plus marks uncommitted work on top of it.
 func Commit(e *runs.Entry) string {
 	short := fmt.Sprintf("%.*s", commitColumns, e.Head)
-	if history.Uncommitted(e) {
+	if result.Uncommitted(e.HeadName) {
 		return short + "+"
 	}
 	return short
@@ -99,7 +99,7 @@ func (p Pen) Run(d *history.Detail, keep func(i int) bool) []string {
 		state += p.Paint(Faint, ", superseded by "+d.SupersededBy)
 	}
 	lines := []string{p.Paint(Bold, d.Name) + "  " + state}
-	what := fmt.Sprintf("%s against %s, at %s", d.HeadName, abbreviated(d.BaseName, d.Base), Commit(d.Entry))
+	what := report.Subject(d.HeadName, abbreviated(d.BaseName, d.Base), d.BaseName) + ", at " + Commit(d.Entry)
 	if history.OfOneCommit(d.Entry) {
 		what = Commit(d.Entry) + " against " + abbreviated(d.BaseName, d.Base)
 	}

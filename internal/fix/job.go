@@ -42,7 +42,7 @@ func jobsFor(ctx context.Context, r *repo.Repo, target *repo.Snapshot, findings 
 		if job.base == nil {
 			job.base = target
 		}
-		if reviewed := snapshots[f.Run.Head]; reviewed == nil || uncommitted(f.Run.Result) {
+		if reviewed := snapshots[f.Run.Head]; reviewed == nil || result.Uncommitted(f.Run.HeadName) {
 			job.placeByQuote(today)
 		} else if err := job.placeByDiff(reviewed, target); err != nil {
 			return nil, err

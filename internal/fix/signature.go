@@ -51,11 +51,21 @@ func (by Signature) message(outcomes []Outcome) string {
 	fixed := With(outcomes, Fixed)
 	subject := "Fix " + report.Count(len(fixed), "review finding")
 	if len(fixed) == 1 {
-		subject = "Fix: " + text.Clip(fixed[0].Job.Title, maxTitleBytes)
+		subject = "Fix: " + wholeWords(fixed[0].Job.Title, maxTitleBytes)
 	}
 	message := report.Printable(subject) + "\n\n"
 	for _, o := range fixed {
-		message += "- " + report.Printable(o.Job.Location()+": "+o.Job.Title) + "\n  " + report.Printable(text.Clip(o.Reason, maxSummaryBytes)) + "\n"
+		message += "- " + report.Printable(o.Job.Location()+": "+o.Job.Title) + "\n  " + report.Printable(wholeWords(o.Reason, maxSummaryBytes)) + "\n"
 	}
 	return message + "\n" + strings.Join(by.coAuthors, "")
+}
+
+// wholeWords is text.Clip between words, unless that would lose half of what fits.
+func wholeWords(s string, limit int) string {
+	if len(s) > limit {
+		if space := strings.LastIndexByte(s[:limit+1], ' '); space > limit/2 {
+			limit = len(strings.TrimRight(s[:space], " ,;:"))
+		}
+	}
+	return text.Clip(s, limit)
 }

@@ -16,16 +16,6 @@ import (
 	"reviewer/review/result"
 )
 
-// The names that a result has for uncommitted work.
-const (
-	stagedName = "staged changes"
-	dirtyName  = "uncommitted changes"
-)
-
-func uncommitted(run *result.Result) bool {
-	return run.HeadName == stagedName || run.HeadName == dirtyName
-}
-
 // checkedOut reports whether a run is of the work that is checked out, which may have moved on since.
 func checkedOut(ctx context.Context, r *repo.Repo, run *runs.Run) bool {
 	code, err := recheck.CodeOf(ctx, r, run)
@@ -52,14 +42,14 @@ func targetOf(ctx context.Context, r *repo.Repo, findings []runs.OpenFinding, mo
 	of := func(name string) bool {
 		return mode != Commit && slices.ContainsFunc(findings, func(f runs.OpenFinding) bool { return f.Run.HeadName == name })
 	}
-	if of(stagedName) || of(dirtyName) {
-		change, err := r.Change(ctx, repo.Selection{Dirty: of(dirtyName), Staged: !of(dirtyName)})
+	if of(result.Staged) || of(result.Dirty) {
+		change, err := r.Change(ctx, repo.Selection{Dirty: of(result.Dirty), Staged: !of(result.Dirty)})
 		if err != nil {
 			return nil, err
 		}
 		return change.Head, nil
 	}
-	if run := findings[0].Run; !uncommitted(run.Result) && !checkedOut(ctx, r, run) {
+	if run := findings[0].Run; !result.Uncommitted(run.HeadName) && !checkedOut(ctx, r, run) {
 		if mode == Print {
 			reviewed, err := r.FilesAt(ctx, run.Head)
 			if err != nil {
@@ -99,7 +89,7 @@ func checkWorkTree(r *repo.Repo, target *repo.Snapshot, jobs []Job) error {
 func checkCommitted(ctx context.Context, r *repo.Repo, head *repo.Snapshot, jobs []Job) error {
 	dirty := sync.OnceValues(func() (*repo.Change, error) { return r.Change(ctx, repo.Selection{Dirty: true}) })
 	for i, job := range jobs {
-		if !uncommitted(job.Run.Result) || job.Run.Head != head.Commit() {
+		if !result.Uncommitted(job.Run.HeadName) || job.Run.Head != head.Commit() {
 			continue
 		}
 		change, err := dirty()
@@ -119,7 +109,7 @@ func checkCommitted(ctx context.Context, r *repo.Repo, head *repo.Snapshot, jobs
 
 // Refusal explains why a stale job cannot be done.
 func (j Job) Refusal(mode Mode) error {
-	if mode == Commit && uncommitted(j.Run.Result) {
+	if mode == Commit && result.Uncommitted(j.Run.HeadName) {
 		return problem.New(fmt.Sprintf("%s at %s lies in uncommitted work, which is never committed for you", j.ID, j.Location()),
 			"use --apply, or commit that work first")
 	}

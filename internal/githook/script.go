@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/kballard/go-shellquote"
 )
 
 const (
@@ -31,7 +33,7 @@ REVIEWER_REFS
 // block names the program by its path, since editors and git clients often start with a short PATH.
 func block(name Name, program string) string {
 	return blockStart +
-		"reviewer_program=" + quoted(filepath.ToSlash(program)) + "\n" +
+		"reviewer_program=" + shellquote.Join(filepath.ToSlash(program)) + "\n" +
 		"[ -x \"$reviewer_program\" ] || reviewer_program=$(command -v reviewer || true)\n" +
 		"if [ -n \"$reviewer_program\" ]; then\n" + calls[name] +
 		"else\n\techo 'reviewer: the program was not found, so nothing is reviewed' >&2\nfi\n" +
@@ -40,11 +42,9 @@ func block(name Name, program string) string {
 
 // carrier is the script that holds the block where no shell script was there to take it.
 func carrier(name Name, dir string) string {
-	earlier := `"$(dirname "$0")"/` + quoted("../"+filepath.Base(asideDir(dir))+"/"+string(name))
+	earlier := `"$(dirname "$0")"/` + shellquote.Join("../"+filepath.Base(asideDir(dir))+"/"+string(name))
 	return "#!/bin/sh\n[ ! -x " + earlier + " ] || exec " + earlier + " \"$@\"\n"
 }
-
-func quoted(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 // withBlock puts the block first, since the script may end in exit or exec at any point.
 func withBlock(script, block string) string {

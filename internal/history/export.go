@@ -42,6 +42,8 @@ func (d *Detail) Record(full bool) Record {
 	}
 	if full {
 		r.Comments, r.Rulings, r.Result = d.State.Comments, d.State.Rulings, d.Run.Result
+	} else if r.BaseName == result.WholeFiles {
+		r.HeadName, r.Branch = "an analysis", d.Branch // its own name has paths
 	}
 	return r
 }

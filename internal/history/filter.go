@@ -25,8 +25,6 @@ type Filter struct {
 // Check reports a filter that is mistyped, or can accept nothing.
 func (f Filter) Check() error {
 	switch {
-	case f.Severity != "" && f.Severity.Rank() < 0:
-		return problem.New(fmt.Sprintf("%q is no severity", f.Severity), "use blocker, major, minor or nit")
 	case f.Open && f.Closed:
 		return problem.New("--open and --closed exclude each other", "leave both out to get all")
 	case !f.Before.IsZero() && !f.After.Before(f.Before):
@@ -61,6 +59,15 @@ func (f Filter) covers(e *runs.Entry) bool {
 func (f Filter) acceptsMark(e *runs.Entry, i int) bool {
 	open := e.Outcome(i) == runs.StillOpen
 	return (f.Severity == "" || e.Marks[i].Severity.AtLeast(f.Severity)) && (open || !f.Open) && (!open || !f.Closed)
+}
+
+// ParseSeverity reads a severity in any letter case. It may be empty.
+func ParseSeverity(written string) (result.Severity, error) {
+	severity := result.Severity(strings.ToLower(strings.TrimSpace(written)))
+	if severity != "" && severity.Rank() < 0 {
+		return "", problem.New(fmt.Sprintf("%q is no severity", written), "use blocker, major, minor or nit")
+	}
+	return severity, nil
 }
 
 // ParseTime reads a moment as people write one: a day, a day and a time, or an age such as 7d. Without a zone it is

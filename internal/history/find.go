@@ -81,9 +81,6 @@ func (r *Repository) find(ctx context.Context, name string, f Filter) (*runs.Ent
 	return e, nil
 }
 
-// Uncommitted reports whether a run reviewed work that was in no commit.
-func Uncommitted(e *runs.Entry) bool { return strings.HasSuffix(e.HeadName, " changes") }
-
 // OfRevisions reports whether a run reviewed a commit or a branch. The head of any other, such as an analysis or a run
 // of staged changes, is described in several words, which no revision is.
 func OfRevisions(e *runs.Entry) bool { return !strings.Contains(e.HeadName, " ") }

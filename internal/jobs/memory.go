@@ -31,14 +31,10 @@ type Recollection struct {
 }
 
 // Covered reports whether the run leaves nothing to read.
-func (r *Recollection) Covered() bool { return r.Run != nil && covers(r.Run.Status) }
+func (r *Recollection) Covered() bool { return r.Run != nil && runs.AllRead(r.Run.Status) }
 
 // Release lets the next job with the same change go on.
 func (r *Recollection) Release() { r.release(r.Run) }
-
-func covers(status result.Status) bool {
-	return status == result.Complete || status == result.NothingToReview
-}
 
 // Recall waits until no other job has the change in hand, and returns what is known of it. The caller releases that.
 func (m *Memory) Recall(ctx context.Context, r *repo.Repo, change *repo.Change, opts review.Options) (*Recollection, error) {
@@ -105,8 +101,8 @@ func readShelf(ctx context.Context, r *repo.Repo) (*shelf, error) {
 	}
 	s, covered := &shelf{history, map[string]string{}}, map[string]bool{}
 	for _, e := range slices.Backward(listing.Entries) {
-		if covers(e.Status) || e.Status == result.Incomplete && !covered[e.ChangeID] {
-			s.dirs[e.ChangeID], covered[e.ChangeID] = e.Dir, covers(e.Status)
+		if runs.AllRead(e.Status) || e.Status == result.Incomplete && !covered[e.ChangeID] {
+			s.dirs[e.ChangeID], covered[e.ChangeID] = e.Dir, runs.AllRead(e.Status)
 		}
 	}
 	return s, nil

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-
-	"reviewer/internal/runs"
 )
 
 // A Shift is one command's business with one queue: the jobs that it waits for, and those that it comes to run.
@@ -22,7 +20,6 @@ type Shift struct {
 	awaited []string
 	backlog []Job // what it may start, in that order
 	running map[string]*attempt
-	swept   map[string]bool // the work trees that were cleared of a killed runner's drafts
 	over    bool
 }
 
@@ -37,7 +34,7 @@ func (q *Queue) NewShift() *Shift {
 	name := rand.Text()
 	return &Shift{
 		Queue: q, name: name, owner: flock.New(q.path(ownersDir, name)), baton: flock.New(q.path(runnerLock)),
-		noted: map[string]bool{}, swept: map[string]bool{}, running: map[string]*attempt{},
+		noted: map[string]bool{}, running: map[string]*attempt{},
 	}
 }
 
@@ -140,10 +137,6 @@ func (s *Shift) take() (job Job, taken bool, err error) {
 			return nil
 		}
 		s.note(id)
-		if !s.swept[job.Dir] && job.Dir != "" {
-			runs.Sweep(job.Dir)
-			s.swept[job.Dir] = true
-		}
 		if taken = job.State.Active(); taken { // else its file is damaged, and it ends here
 			job.State, job.Started = Running, time.Now()
 		}

@@ -98,8 +98,12 @@ func (e *Entry) Closed() bool {
 	if e.ClosedByHand || e.ReopenedByHand {
 		return e.ClosedByHand
 	}
-	allRead := e.Status == result.Complete || e.Status == result.NothingToReview
-	return e.SupersededBy != "" || allRead && e.OpenCounts().Total() == 0
+	return e.SupersededBy != "" || AllRead(e.Status) && e.OpenCounts().Total() == 0
+}
+
+// AllRead reports whether a run with this status leaves nothing to read.
+func AllRead(status result.Status) bool {
+	return status == result.Complete || status == result.NothingToReview
 }
 
 // Counts holds a number of findings for each severity.

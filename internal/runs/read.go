@@ -133,18 +133,33 @@ func (h *History) Latest(wanted func(*Run) bool) (*Run, error) {
 			return run, nil
 		}
 	}
-	return nil, problem.Wrap(noRunError{h.Dir}, "run a review first, or name a run folder or a findings.json")
+	return nil, noRunError{h.Dir}
+}
+
+// newest is Latest for a user who means the last review: were it damaged, an older one must not pass for it.
+func (h *History) newest() (*Run, error) {
+	names, err := h.Names()
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		if run, err := h.Read(filepath.Join(h.Dir, name)); !errors.Is(err, ErrTracked) && !errors.Is(err, fs.ErrNotExist) {
+			return run, err
+		}
+	}
+	return nil, noRunError{h.Dir}
 }
 
 type noRunError struct{ dir string }
 
 func (e noRunError) Error() string { return "there is no run in " + e.dir }
+func (noRunError) Hint() string    { return "run a review first, or name a run folder or a findings.json" }
 func (noRunError) Unwrap() error   { return fs.ErrNotExist }
 
 // Open returns the run that a user means: the latest for "", "last" or "latest", else one by its name or path.
 func (h *History) Open(name string) (*Run, error) {
 	if slices.Contains([]string{"", "last", latest}, name) {
-		return h.Latest(func(*Run) bool { return true })
+		return h.newest()
 	}
 	if _, err := os.Stat(name); err != nil && filepath.Base(name) == name {
 		name = filepath.Join(h.Dir, name)

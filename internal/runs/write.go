@@ -71,6 +71,7 @@ func create(root, dir string) (*Folder, error) {
 			return nil, err
 		}
 	}
+	sweep(runs)
 	folder := &Folder{path: filepath.Join(runs, draftPrefix+rand.Text()), draft: true, lock: lockOfDrafts(runs)}
 	_ = folder.lock.RLock() // where files cannot be locked, nothing can be swept either
 	if err := os.Mkdir(folder.path, 0o755); err != nil {
@@ -88,15 +89,8 @@ func lockOfDrafts(runs string) *flock.Flock {
 	return flock.New(path)
 }
 
-// Sweep removes the drafts that killed runs left in the repository at root. While a run is under way it does nothing.
-func Sweep(root string) {
-	if _, err := os.Lstat(filepath.Join(root, Dir, draftsLock)); err != nil {
-		return
-	}
-	runs, err := MakeDir(root, Dir)
-	if err != nil {
-		return
-	}
+// sweep removes the drafts that killed runs left. While a run is under way it does nothing.
+func sweep(runs string) {
 	lock := lockOfDrafts(runs)
 	defer lock.Close()
 	if alone, _ := lock.TryLock(); !alone {
@@ -141,33 +135,30 @@ func (f *Folder) Write(name string, render func(io.Writer) error) error {
 	return nil
 }
 
-// Finish gives the folder its lasting name, makes it the latest, and returns its path.
-func (f *Folder) Finish(now time.Time) (string, error) {
+// Finish gives the folder its lasting name, makes it the latest, and returns its path. A label, unless empty, ends
+// the name, so that it differs from those that other machines wrote in the same second.
+func (f *Folder) Finish(now time.Time, label string) (string, error) {
 	if !f.draft {
 		return f.path, nil
 	}
 	runs, stamp := filepath.Dir(f.path), now.UTC().Format(nameLayout)
 	for name, n := stamp, 2; ; name, n = fmt.Sprintf("%s-%03d", stamp, n), n+1 {
+		if label != "" {
+			name += "-" + label
+		}
 		path := filepath.Join(runs, name)
 		err := os.Rename(f.path, path)
 		if err == nil {
 			f.path, f.draft = path, false
-			return path, pointLatest(runs, name)
+			if err := pointLatest(runs, name); err != nil {
+				return path, problem.Wrap(fmt.Errorf("the run is in %s, but %s cannot lead to it: %w", path, latest, err), writeHint)
+			}
+			return path, nil
 		}
 		if _, statErr := os.Lstat(path); statErr != nil {
 			return "", problem.Wrap(err, writeHint)
 		}
 	}
-}
-
-// Label adds a label to the name of a finished run, so that it differs from those that other machines wrote in the
-// same second. It returns the new path.
-func Label(dir, label string) (string, error) {
-	labelled := dir + "-" + label
-	if err := os.Rename(dir, labelled); err != nil {
-		return dir, err
-	}
-	return labelled, pointLatest(filepath.Split(labelled))
 }
 
 // Discard removes a folder that was never finished. Call it after Finish too.

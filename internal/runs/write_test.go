@@ -19,7 +19,7 @@ func writeRun(t *testing.T, root, content string, now time.Time) string {
 	if err := folder.Write(ResultFile, func(w io.Writer) error { _, err := io.WriteString(w, content); return err }); err != nil {
 		t.Fatal(err)
 	}
-	dir, err := folder.Finish(now)
+	dir, err := folder.Finish(now, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,12 +69,12 @@ func TestSweepSparesARunUnderWay(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	Sweep(root)
+	writeRun(t, root, "next", time.Now())
 	if _, err := os.Stat(live.path); err != nil {
 		t.Fatal("swept too early:", err)
 	}
 	live.lock.Close() // as a kill does
-	Sweep(root)
+	writeRun(t, root, "next", time.Now())
 	if _, err := os.Stat(live.path); err == nil {
 		t.Error("the draft is still there")
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"reviewer/internal/problem"
+	"reviewer/review/result"
 )
 
 // A Selection says which change to read.
@@ -68,9 +69,9 @@ func (s *selector) choose(ctx context.Context) (ends endpoints, err error) {
 		ends, err = s.fromMergeBase(ctx)
 	}
 	if s.Staged {
-		s.change.HeadName, s.change.Branch = "staged changes", s.branch
+		s.change.HeadName, s.change.Branch = result.Staged, s.branch
 	} else if s.Dirty {
-		s.change.HeadName, s.change.Branch = "uncommitted changes", s.branch
+		s.change.HeadName, s.change.Branch = result.Dirty, s.branch
 	}
 	return ends, err
 }

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/term"
+
+	"reviewer/internal/display"
+	"reviewer/report"
+)
+
+// A console is the program's surroundings. Results go to stdout, all else to stderr.
+type console struct {
+	stdout, stderr io.Writer
+	getenv         func(string) string
+}
+
+// say writes one line about the run to stderr.
+func (c console) say(format string, args ...any) {
+	fmt.Fprintln(c.stderr, "reviewer:", report.Printable(fmt.Sprintf(format, args...)))
+}
+
+// tell writes one line of the result to stdout.
+func (c console) tell(format string, args ...any) error {
+	_, err := fmt.Fprintln(c.stdout, report.Printable(fmt.Sprintf(format, args...)))
+	return err
+}
+
+// printLines writes lines that are printable already.
+func (c console) printLines(lines []string) error {
+	_, err := io.WriteString(c.stdout, strings.Join(lines, "\n")+"\n")
+	return err
+}
+
+func (c console) pen() display.Pen { return display.Pen(c.styleOf(c.stdout)) }
+
+// styleOf returns what w can show. Its Width is 0 unless w is a terminal.
+func (c console) styleOf(w io.Writer) report.Style {
+	file, ok := w.(*os.File)
+	if !ok || c.getenv("TERM") == "dumb" {
+		return report.Style{}
+	}
+	width, _, err := term.GetSize(int(file.Fd()))
+	return report.Style{Color: err == nil && c.getenv("NO_COLOR") == "", Width: max(0, width)}
+}
+
+// nearby returns path from the working folder if it lies below that.
+func nearby(path string) string {
+	if here, err := os.Getwd(); err == nil {
+		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
+			return relative
+		}
+	}
+	return path
+}
+
+func printableLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = report.Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func abbreviated(commit string) string { return commit[:min(len(commit), 10)] }
+
+func (c console) sayAll(notes []string) {
+	for _, note := range notes {
+		c.say("%s", note)
+	}
+}

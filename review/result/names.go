@@ -1,0 +1,11 @@
+package result
+
+// The names that a Result has in place of a revision's. No revision has a blank in its name.
+const (
+	Staged     = "staged changes"      // a HeadName
+	Dirty      = "uncommitted changes" // a HeadName
+	WholeFiles = "whole files"         // the BaseName of an analysis, which compares with nothing
+)
+
+// Uncommitted reports whether a HeadName stands for work that was in no commit.
+func Uncommitted(headName string) bool { return headName == Staged || headName == Dirty }
