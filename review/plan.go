@@ -27,12 +27,16 @@ var treatments = map[kind]treatment{
 // little code, a prompt is mostly what every agent would repeat.
 const smallPush = 200
 
+// riskiest is how many shards get more evidence. In a larger change, what they would add is mostly other shards' code.
+const riskiest = 4
+
 // A shard is related pieces that are read together, by one agent for each checklist item.
 type shard struct {
 	kind     kind
 	pieces   []piece
 	size     size
 	full     int  // the changed lines that it could have
+	risky    bool // it is among the riskiest
 	followUp bool // it adds to a change that an earlier run has read
 	joint    bool // one agent works on all the items that can share one
 }
@@ -64,11 +68,11 @@ func (s *shard) paths() []string {
 
 // relatedBytes is the shard's allowance for evidence, given the room for code. Even a one-line change gets half
 // of what a full shard does, since it can reach as far as a long one. Where several agents read the shard, all but
-// one get the evidence from the cache, which pays for more of it.
+// one get the evidence from the cache, which pays for more of it in the riskiest few.
 func (s *shard) relatedBytes(items []checklist.Item, room int) int {
 	t := treatments[s.kind]
 	allowance := t.related * (s.full + min(s.size.changed, s.full)) / 2 / t.limit.changed
-	if s.kind == product && len(s.items(items)) > 1 {
+	if s.risky && len(s.items(items)) > 1 {
 		allowance += t.related
 	}
 	return min(allowance, room-s.size.bytes)
@@ -90,7 +94,8 @@ func plan(a *account, opts Options, room int) []*shard {
 	for _, s := range shards {
 		changed += s.size.changed
 	}
-	for _, s := range shards {
+	for rank, s := range shards {
+		s.risky = s.kind == product && rank < riskiest
 		s.followUp, s.joint = followUp, followUp && changed <= smallPush
 	}
 	return shards
