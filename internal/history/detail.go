@@ -107,12 +107,5 @@ func (r *Repository) changeLedger(change func(*policy.Ledger) error) error {
 	if !r.HasWorkTree {
 		return problem.New("a bare repository has no place for "+policy.DismissedFile, "run this in a checkout")
 	}
-	ledger, err := policy.OpenLedger(r.Root)
-	if err != nil {
-		return err
-	}
-	if err := change(ledger); err != nil {
-		return err
-	}
-	return ledger.Save()
+	return policy.ChangeLedger(r.Root, change)
 }

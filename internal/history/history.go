@@ -9,7 +9,6 @@ import (
 	"reviewer/internal/policy"
 	"reviewer/internal/runs"
 	"reviewer/review/repo"
-	"reviewer/review/result"
 )
 
 // A Repository is the runs of one repository, as they were when it was loaded.
@@ -49,15 +48,9 @@ func Load(ctx context.Context, dir string) (*Repository, error) {
 }
 
 func (r *Repository) markDismissed() {
-	dismissed := map[uint64]bool{}
-	for _, e := range r.ledger.Entries {
-		f := result.Finding{File: e.File, Line: e.Line, Title: e.Title, Quote: e.Quote}
-		f.Within, f.SecretCheck = e.Within, e.SecretCheck
-		dismissed[runs.ClaimOf(f)] = true
-	}
 	for _, e := range r.Entries {
 		for i, mark := range e.Marks {
-			if mark.Outcome == runs.StillOpen && dismissed[mark.Claim] {
+			if mark.Outcome == runs.StillOpen && r.ledger.Covers(mark.Claim) {
 				e.Marks[i].Outcome = runs.Dismissed
 			}
 		}

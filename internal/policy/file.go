@@ -3,6 +3,7 @@ package policy
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -10,7 +11,6 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
-	"reviewer/internal/config"
 	"reviewer/internal/problem"
 	"reviewer/internal/runs"
 )
@@ -38,43 +38,74 @@ func (f File) Exists() bool {
 
 // Create writes the file, unless it exists.
 func (f File) Create(content string) error {
-	if f.Exists() {
-		return problem.New(f.Path()+" exists already", "edit it, or delete it first")
-	}
-	return f.Edit(func([]byte) ([]byte, error) { return []byte(content), nil })
+	return f.Edit(func([]byte) ([]byte, error) {
+		if f.Exists() {
+			return nil, problem.New(f.Path()+" exists already", "edit it, or delete it first")
+		}
+		return []byte(content), nil
+	})
 }
 
 // Edit replaces the file, whole or not at all, by what change makes of it. A missing file is empty.
+// Edits of one file take turns, in whichever process they are made.
 func (f File) Edit(change func([]byte) ([]byte, error)) error {
-	target, mode := f.Path(), fs.FileMode(0o644)
-	if f.root == "" {
-		if f.name == "" {
-			return problem.New("there is no home folder for your files", "set HOME or XDG_CONFIG_HOME")
-		}
-		if resolved, err := filepath.EvalSymlinks(target); err == nil { // people keep these among their dotfiles
-			target = resolved
-		}
-		mode = 0o600
-	} else if info, err := os.Lstat(target); err == nil && !info.Mode().IsRegular() {
+	if f.Path() == "" {
+		return problem.New("there is no home folder for your files", "set HOME or XDG_CONFIG_HOME")
+	}
+	cannotWrite := func(err error) error {
+		return problem.Wrap(fmt.Errorf("cannot write %s: %w", f.Path(), err), "check the folder's permissions and free space")
+	}
+	target, mode, err := f.prepare()
+	if err != nil {
+		return cannotWrite(err)
+	}
+	if info, err := os.Lstat(target); err == nil && !info.Mode().IsRegular() {
 		return problem.New(target+" is a link or a folder", "make it an ordinary file")
 	}
-	data, err := config.ReadFile(target)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return problem.Wrap(err, "make it a readable file, or remove it")
+	unlock, err := lock(target)
+	if err != nil {
+		return cannotWrite(err)
+	}
+	defer unlock()
+	data, err := readInside(filepath.Dir(target), filepath.Base(target))
+	if err != nil {
+		return err
 	}
 	if data, err = change(data); err != nil {
 		return err
 	}
-	if f.root == "" {
-		err = os.MkdirAll(filepath.Dir(target), 0o700)
-	} else {
-		_, err = runs.MakeDir(f.root, path.Dir(f.name))
-	}
-	if err == nil {
-		err = atomicwriter.WriteFile(target, data, mode)
-	}
-	if err != nil {
-		return problem.Wrap(fmt.Errorf("cannot write %s: %w", target, err), "check the folder's permissions and free space")
+	if err := atomicwriter.WriteFile(target, data, mode); err != nil {
+		return cannotWrite(err)
 	}
 	return nil
+}
+
+// prepare makes the file's folder, and returns where and with which mode to write.
+func (f File) prepare() (target string, mode fs.FileMode, err error) {
+	target = f.Path()
+	if f.root != "" {
+		_, err = runs.MakeDir(f.root, path.Dir(f.name))
+		return target, 0o644, err
+	}
+	if resolved, err := filepath.EvalSymlinks(target); err == nil { // people keep these among their dotfiles
+		target = resolved
+	}
+	return target, 0o600, os.MkdirAll(filepath.Dir(target), 0o700)
+}
+
+// readInside reads a file that may be missing, and follows no link out of root.
+func readInside(root, name string) ([]byte, error) {
+	var data []byte
+	file, err := os.OpenInRoot(root, filepath.FromSlash(name))
+	if err == nil {
+		defer file.Close()
+		data, err = io.ReadAll(io.LimitReader(file, maxDismissedBytes+1)) // no other file may be as large
+	}
+	switch {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return nil, problem.Wrap(err, "make "+name+" an ordinary file that you can read")
+	case len(data) > maxDismissedBytes:
+		return nil, problem.New(fmt.Sprintf("%s is larger than %d MB", name, maxDismissedBytes>>20), "check that it is the right file")
+	}
+	return data, nil
 }

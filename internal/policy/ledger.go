@@ -3,18 +3,13 @@ package policy
 import (
 	"bytes"
 	"crypto/rand"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/moby/sys/atomicwriter"
 	"github.com/pelletier/go-toml/v2"
 
 	"reviewer/internal/problem"
@@ -37,9 +32,8 @@ var entryLine = regexp.MustCompile(`^\s*(\w+)\s*=\s*\{.*\}`)
 type Ledger struct {
 	Entries []Entry
 
-	root  string
-	lines []string
-	crlf  bool
+	byClaim map[uint64]Entry
+	lines   []string
 }
 
 // OpenLedger reads the dismissals in the work tree at root, which need not have any.
@@ -48,41 +42,75 @@ func OpenLedger(root string) (*Ledger, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Ledger{root: root, crlf: bytes.Contains(data, []byte("\r\n"))}
+	return parseLedger(data)
+}
+
+func parseLedger(data []byte) (*Ledger, error) {
+	entries, err := parseDismissed(DismissedFile, data)
+	l := &Ledger{}
 	for line := range strings.Lines(text.Decode(data)) {
 		l.lines = append(l.lines, strings.TrimSuffix(line, "\n")+"\n")
 	}
-	l.Entries, err = parseDismissed(DismissedFile, data)
+	l.hold(entries)
 	return l, err
 }
 
-// readInside reads a file that may be missing, and follows no link out of root.
-func readInside(root, name string) ([]byte, error) {
-	dir, err := os.OpenRoot(root)
-	if err != nil {
-		return nil, err
+func (l *Ledger) hold(entries []Entry) {
+	l.Entries, l.byClaim = entries, map[uint64]Entry{}
+	for _, e := range slices.Backward(entries) {
+		l.byClaim[runs.ClaimOf(e.finding())] = e
 	}
-	defer dir.Close()
-	data, err := dir.ReadFile(filepath.FromSlash(name))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, problem.Wrap(err, "make "+name+" an ordinary file")
+}
+
+// ChangeLedger saves what change does to the dismissals in the work tree at root, with the rule that lets git merge them.
+func ChangeLedger(root string, change func(*Ledger) error) error {
+	return RepositoryFile(root, DismissedFile).Edit(func(data []byte) ([]byte, error) {
+		l, err := parseLedger(data)
+		if err != nil {
+			return nil, err
+		}
+		if err := change(l); err != nil {
+			return nil, err
+		}
+		content := strings.Join(l.lines, "")
+		if bytes.Contains(data, []byte("\r\n")) {
+			content = strings.ReplaceAll(content, "\n", "\r\n")
+		}
+		if _, err := parseDismissed(DismissedFile, []byte(content)); err != nil {
+			return nil, err
+		}
+		return []byte(content), addMergeRule(root)
+	})
+}
+
+func addMergeRule(root string) error {
+	const name = Dir + "/.gitattributes"
+	if attributes, err := readInside(root, name); err != nil || bytes.Contains(attributes, []byte(path.Base(DismissedFile))) {
+		return err
 	}
-	return data, nil
+	return RepositoryFile(root, name).Edit(func(attributes []byte) ([]byte, error) {
+		return append([]byte(review.DismissalsMergeRule+"\n"), bytes.TrimPrefix(attributes, []byte("\uFEFF"))...), nil
+	})
+}
+
+// Covers reports whether a finding, given as its runs.ClaimOf, is dismissed in its very words.
+func (l *Ledger) Covers(claim uint64) bool {
+	_, covered := l.byClaim[claim]
+	return covered
 }
 
 // Covering returns the entry that dismisses f in its very words, or that a run has matched with it.
 func (l *Ledger) Covering(f result.Finding) (Entry, bool) {
-	at := slices.IndexFunc(l.Entries, func(e Entry) bool {
-		return e.ID == f.DismissedAs || e.File == f.File && e.Title == f.Title && e.Quote == f.Quote && e.Within == f.Within &&
-			e.SecretCheck == f.SecretCheck && (e.Within != "" || e.Line == f.Line)
-	})
-	if at < 0 {
-		return Entry{}, false
+	if f.DismissedAs != "" {
+		if at := slices.IndexFunc(l.Entries, func(e Entry) bool { return e.ID == f.DismissedAs }); at >= 0 {
+			return l.Entries[at], true
+		}
 	}
-	return l.Entries[at], true
+	entry, covered := l.byClaim[runs.ClaimOf(f)]
+	return entry, covered
 }
 
-// Add dismisses a finding, unless it is dismissed already. Save writes it.
+// Add dismisses a finding, unless it is dismissed already. Only ChangeLedger saves that.
 func (l *Ledger) Add(f result.Finding, reason string, now time.Time) (Entry, error) {
 	if entry, ok := l.Covering(f); ok {
 		return entry, nil
@@ -109,7 +137,8 @@ func (l *Ledger) Add(f result.Finding, reason string, now time.Time) (Entry, err
 			at = i + 1
 		}
 	}
-	l.lines, l.Entries = slices.Insert(l.lines, at, line.String()), append(l.Entries, entry)
+	l.lines = slices.Insert(l.lines, at, line.String())
+	l.hold(append(l.Entries, entry))
 	return entry, nil
 }
 
@@ -120,35 +149,12 @@ func idOf(line string) string {
 	return ""
 }
 
-// Remove takes an entry out. Save writes that.
+// Remove takes an entry out. Only ChangeLedger saves that.
 func (l *Ledger) Remove(id string) error {
 	before := len(l.lines)
 	if l.lines = slices.DeleteFunc(l.lines, func(line string) bool { return idOf(line) == id }); len(l.lines) == before {
 		return problem.New(fmt.Sprintf("the dismissal %s does not stand on one line of %s", id, DismissedFile), "delete it there by hand")
 	}
-	l.Entries = slices.DeleteFunc(l.Entries, func(e Entry) bool { return e.ID == id })
+	l.hold(slices.DeleteFunc(l.Entries, func(e Entry) bool { return e.ID == id }))
 	return nil
-}
-
-// Save writes the file, whole or not at all, and the rule that lets git merge it.
-func (l *Ledger) Save() error {
-	content := strings.Join(l.lines, "")
-	if _, err := parseDismissed(DismissedFile, []byte(content)); err != nil {
-		return err
-	}
-	if l.crlf {
-		content = strings.ReplaceAll(content, "\n", "\r\n")
-	}
-	dir, err := runs.MakeDir(l.root, path.Dir(DismissedFile))
-	if err != nil {
-		return err
-	}
-	attributes, err := readInside(l.root, path.Dir(DismissedFile)+"/.gitattributes")
-	if err == nil && !bytes.Contains(attributes, []byte(path.Base(DismissedFile))) {
-		err = atomicwriter.WriteFile(filepath.Join(dir, ".gitattributes"), append([]byte(review.DismissalsMergeRule+"\n"), bytes.TrimPrefix(attributes, []byte("\uFEFF"))...), 0o644)
-	}
-	if err != nil {
-		return err
-	}
-	return atomicwriter.WriteFile(filepath.Join(dir, path.Base(DismissedFile)), []byte(content), 0o644)
 }
