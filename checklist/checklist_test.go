@@ -36,7 +36,7 @@ func TestOnlyReachesEverySet(t *testing.T) {
 func TestAnItemReadsTheSameHoweverItWasSaved(t *testing.T) {
 	const clean = "---\ntitle: Money\ntests: true\n---\nWhole cents.\nNo floats.\n"
 	want := Item{ID: "money", Title: "Money", Tests: true, Text: "Whole cents.\nNo floats."}
-	for _, saved := range []string{clean, "\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), "\n\n" + clean + "\n\n"} {
+	for _, saved := range []string{clean, "\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), "\n\n" + clean + "\n\n"} {
 		if got, err := Parse("20-Money.MD", []byte(saved)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: %+v, %v", saved, got, err)
 		}

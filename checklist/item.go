@@ -134,7 +134,7 @@ func Parse(file string, data []byte) (Item, error) {
 	if len(data) > maxItemBytes {
 		return Item{}, problem.New(fmt.Sprintf("%s is over %d KB", file, maxItemBytes>>10), "shorten it, or split it into several items")
 	}
-	item, body := Item{ID: IDOf(file), Title: IDOf(file)}, text.Decode(data)
+	item, body := Item{ID: IDOf(file), Title: IDOf(file)}, strings.ReplaceAll(text.Decode(data), "\r", "\n")
 	if match := frontMatter.FindStringSubmatch(body); match != nil {
 		decoder := yaml.NewDecoder(strings.NewReader(match[1]))
 		decoder.KnownFields(true)

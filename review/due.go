@@ -42,7 +42,7 @@ func dueItems(items []checklist.Item, notes *[]string, decide func(checklist.Ite
 		d := decision{due: true}
 		if item.When != nil {
 			d = decide(item)
-			*notes = append(*notes, noteOf(item, d))
+			*notes = append(*notes, "the "+item.ID+" review "+d.String())
 		}
 		if d.due {
 			due = append(due, item)
@@ -129,6 +129,7 @@ func (r *run) keepDue(ctx context.Context, change *repo.Change, res *result.Resu
 		if !d.due {
 			r.outcomes[item.ID] = result.Member{Reason: "not due: " + d.reason}
 		}
+		res.Decisions = append(res.Decisions, result.Decision{Item: item.ID, Due: d.due, Reason: d.reason})
 		return d
 	})
 }
@@ -137,13 +138,13 @@ func (r *run) keepDue(ctx context.Context, change *repo.Change, res *result.Resu
 // everything read again.
 func (r *run) settle(ctx context.Context, change *repo.Change, item checklist.Item, changeID string) decision {
 	if r.Earlier != nil && r.Earlier.Setup != (result.Setup{}) {
-		noted := func(d decision) bool {
-			return slices.ContainsFunc(r.Earlier.Notes, func(note string) bool { return strings.HasPrefix(note, noteOf(item, d)) })
+		decided := func(due bool) bool {
+			return slices.ContainsFunc(r.Earlier.Decisions, func(d result.Decision) bool { return d.Item == item.ID && d.Due == due })
 		}
-		if noted(decision{due: true}) {
+		if decided(true) {
 			return decision{due: true, reason: "it was in the earlier run"}
 		}
-		if noted(decision{}) && r.Earlier.ChangeID == changeID {
+		if decided(false) && r.Earlier.ChangeID == changeID {
 			return decision{reason: "it was not in the earlier run of the same change"}
 		}
 	}
@@ -152,10 +153,6 @@ func (r *run) settle(ctx context.Context, change *repo.Change, item checklist.It
 		return decision{due: true, reason: "the model that was to decide failed: " + err.Error()}
 	}
 	return d
-}
-
-func noteOf(item checklist.Item, d decision) string {
-	return "the " + item.ID + " review " + d.String()
 }
 
 // ask puts a condition's question to a model, in one request.

@@ -53,7 +53,7 @@ func (p *prepared) reviewAndSave(ctx context.Context) (*runs.Run, error) {
 	if res.Status == result.ChecksOnly && !p.flags.noModel && !p.cfg.HasEndpoint() {
 		res.Notes = append(res.Notes, "no endpoint is set, so no model read the code: "+endpointHint)
 	}
-	res.Notes = append(res.Notes, p.withheldHooks(res, runErr)...)
+	res.Notes, res.Ignored = append(res.Notes, p.withheldHooks(res, runErr)...), p.cfg.Ignored
 	dir, err := d.save(folder, res, traces)
 	return &runs.Run{Dir: dir, Result: res}, cmp.Or(err, runErr)
 }

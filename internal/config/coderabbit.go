@@ -28,20 +28,19 @@ type rabbit struct {
 	Settings
 }
 
-// decodeCodeRabbit returns the settings that a file of CodeRabbit's stands for, and a note on what it leaves out.
-func decodeCodeRabbit(name string, data []byte) (Settings, []string, error) {
+// decodeCodeRabbit returns the settings that a file of CodeRabbit's stands for, and records what it leaves out.
+func (c *Config) decodeCodeRabbit(name string, data []byte) (Settings, error) {
 	file, root, err := parseYAML(name, data)
 	if err != nil {
-		return Settings{}, nil, err
+		return Settings{}, err
 	}
 	r := &rabbit{yamlFile: file}
 	r.level(root, true)
-	var notes []string
-	if len(r.ignored) > 0 {
+	if c.Ignored = r.ignored; len(r.ignored) > 0 {
 		const maxListedBytes = 1500
-		notes = []string{name + ": not supported, and so ignored: " + text.Clip(strings.Join(r.ignored, ", "), maxListedBytes)}
+		c.Notes = append(c.Notes, name+": not supported, and so ignored: "+text.Clip(strings.Join(r.ignored, ", "), maxListedBytes))
 	}
-	return r.Settings, notes, r.err
+	return r.Settings, r.err
 }
 
 // level reads the top of the file or its reviews table. People put the same keys at either.

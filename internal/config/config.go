@@ -32,6 +32,7 @@ type Sources struct {
 type Config struct {
 	Settings          // Judge holds what it inherits from Reviewer
 	Notes    []string // what was ignored
+	Ignored  []string // the keys of CodeRabbit's file that have no effect
 
 	getenv       func(string) string
 	read         []string                     // the files that were read
@@ -63,11 +64,10 @@ func Load(s Sources) (*Config, error) {
 		return nil, err
 	}
 	if s.CodeRabbit.Data != nil && !isYAML(s.File) {
-		layer, notes, err := decodeCodeRabbit(s.CodeRabbit.Path, s.CodeRabbit.Data)
+		layer, err := c.decodeCodeRabbit(s.CodeRabbit.Path, s.CodeRabbit.Data)
 		if err != nil {
 			return nil, err
 		}
-		c.Notes = append(c.Notes, notes...)
 		c.applyForeign(s.CodeRabbit.Path, layer)
 	}
 	environment := Settings{Reviewer: Role{Model: c.env(envModel)}}
@@ -108,7 +108,7 @@ func (c *Config) applyOwn(named string) (own Settings, err error) {
 		return own, err
 	}
 	if isYAML(name) {
-		own, c.Notes, err = decodeCodeRabbit(name, data)
+		own, err = c.decodeCodeRabbit(name, data)
 	} else {
 		var doc *Document
 		if doc, err = ParseTOML(name, data); err == nil {

@@ -29,6 +29,14 @@ type providerTables struct {
 	Named   map[string]provider.Endpoint `toml:"providers"`
 }
 
+// tableOf returns the key of an endpoint's table.
+func tableOf(endpoint string) []string {
+	if endpoint == defaultEndpoint {
+		return []string{"provider"}
+	}
+	return []string{"providers", endpoint}
+}
+
 func (c *Config) loadEndpoints() error {
 	_, usual := UserFiles(c.getenv)
 	name, data, err := c.open(c.env(envProviderFile), usual, envProviderFile)

@@ -145,8 +145,9 @@ reviews:
 		strings.NewReplacer("reviews:\n  ", "", "\n  ", "\n").Replace(clean),
 		strings.Replace(clean, ` ["!dist/**", "src/*.@(js|ts)"]`, "\n    - !dist/**\n    - src/*.@(js|ts)", 1),
 	} {
-		if got, notes, err := decodeCodeRabbit("c.yaml", []byte(saved)); err != nil || notes != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("%q gives %+v, %q, %v", saved, got, notes, err)
+		c := &Config{}
+		if got, err := c.decodeCodeRabbit("c.yaml", []byte(saved)); err != nil || c.Notes != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q gives %+v, %q, %v", saved, got, c.Notes, err)
 		}
 	}
 }
@@ -160,7 +161,7 @@ func TestCodeRabbitMistakesNameTheField(t *testing.T) {
 		"x: &x {path: a, instructions: b, c, d, e, f, g, h, i, j, k}\npath_instructions: [" + strings.Repeat("*x,", maxEntries) + "]": "past 10000 keys",
 		"language: de\nlanguage: fr": "already defined",
 	} {
-		_, _, err := decodeCodeRabbit("c.yaml", []byte(written))
+		_, err := new(Config).decodeCodeRabbit("c.yaml", []byte(written))
 		wantError(t, err, cause, "")
 	}
 }

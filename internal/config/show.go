@@ -1,21 +1,19 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"maps"
 	"net/url"
 	"reflect"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"reviewer/internal/redact"
+	"reviewer/internal/text"
 	"reviewer/provider"
 )
 
@@ -28,9 +26,9 @@ var (
 	bareKey        = regexp.MustCompile(`^[\w-]+$`)
 )
 
-// Show writes the effective settings and endpoints as TOML, with secrets masked. It sends and runs nothing.
-func (c *Config) Show(w io.Writer) error {
-	var out bytes.Buffer
+// Show returns the effective settings and endpoints as TOML, with secrets masked. It sends and runs nothing.
+func (c *Config) Show() (string, error) {
+	var out strings.Builder
 	for _, path := range c.read {
 		fmt.Fprintf(&out, "# Read %s\n", path)
 	}
@@ -38,17 +36,17 @@ func (c *Config) Show(w io.Writer) error {
 		out.WriteString("# No file was read.\n")
 	}
 	for _, note := range c.Notes {
-		fmt.Fprintf(&out, "# %s\n", strings.Map(graphic, note))
+		fmt.Fprintf(&out, "# %s\n", text.OneLine(note))
 	}
 	out.WriteString("# An empty or zero value is unset.\n")
 	_, reviewerErr := c.Routes(c.Reviewer)
 	_, judgeErr := c.Routes(c.Judge)
 	if err := cmp.Or(reviewerErr, judgeErr); err != nil && c.HasEndpoint() {
-		fmt.Fprintf(&out, "# Not usable: %s\n", strings.ReplaceAll(err.Error(), "\n", " "))
+		fmt.Fprintf(&out, "# Not usable: %s\n", text.OneLine(err.Error()))
 	}
 	out.WriteString("\n")
 	if err := toml.NewEncoder(&out).Encode(c.masked()); err != nil {
-		return err
+		return "", err
 	}
 
 	names := slices.Collect(maps.Keys(c.endpoints))
@@ -58,19 +56,11 @@ func (c *Config) Show(w io.Writer) error {
 		// An unset variable shows as ${VAR}, and an unknown endpoint has nothing to show.
 		if e, _ := c.endpoint(name, c.maskedVariable); e.Name != "" {
 			if err := showEndpoint(&out, e); err != nil {
-				return err
+				return "", err
 			}
 		}
 	}
-	_, err := out.WriteTo(w)
-	return err
-}
-
-func graphic(r rune) rune {
-	if !unicode.IsGraphic(r) {
-		return ' '
-	}
-	return r
+	return out.String(), nil
 }
 
 // maskedVariable keeps a secret out of sight wherever provider.toml puts it, such as in the path of a URL.
@@ -82,15 +72,8 @@ func (c *Config) maskedVariable(name string) string {
 }
 
 // showEndpoint writes the keys that e sets.
-func showEndpoint(out *bytes.Buffer, e provider.Endpoint) error {
-	switch {
-	case e.Name == defaultEndpoint:
-		out.WriteString("\n[provider]\n")
-	case bareKey.MatchString(e.Name):
-		fmt.Fprintf(out, "\n[providers.%s]\n", e.Name)
-	default:
-		fmt.Fprintf(out, "\n[providers.%q]\n", e.Name)
-	}
+func showEndpoint(out *strings.Builder, e provider.Endpoint) error {
+	fmt.Fprintf(out, "\n[%s]\n", keyText(tableOf(e.Name)))
 	fields := reflect.ValueOf(masked(e))
 	for key, field := range keys(fields.Type()) {
 		if value := fields.FieldByIndex(field.Index); !value.IsZero() {

@@ -7,14 +7,14 @@ import (
 
 func (m machine) shown(t *testing.T) string {
 	t.Helper()
-	var out strings.Builder
-	if err := m.config(t).Show(&out); err != nil {
-		t.Fatal(err)
+	out, err := m.config(t).Show()
+	if err == nil {
+		_, err = ParseTOML("shown", []byte(out))
 	}
-	if _, err := ParseTOML("shown", []byte(out.String())); err != nil {
-		t.Errorf("%v in:\n%s", err, &out)
+	if err != nil {
+		t.Errorf("%v in:\n%s", err, out)
 	}
-	return out.String()
+	return out
 }
 
 func TestShowMasksSecrets(t *testing.T) {

@@ -68,11 +68,7 @@ func (c *Config) originOfListed(v Value) string {
 func (c *Config) endpointValues() []Value {
 	var values []Value
 	for _, name := range names(c.endpoints) {
-		table := []string{"providers", name}
-		if name == defaultEndpoint {
-			table = []string{"provider"}
-		}
-		values = append(values, flatten(table, reflect.ValueOf(masked(c.endpoints[name])))...)
+		values = append(values, flatten(tableOf(name), reflect.ValueOf(masked(c.endpoints[name])))...)
 	}
 	for i := range values {
 		values[i].Origin = c.providerFile

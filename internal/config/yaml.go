@@ -80,7 +80,9 @@ func (f *yamlFile) fail(at yamlValue, cause, hint string) {
 	f.err = problem.New(place+": "+strings.TrimSpace(at.field+" "+cause), hint)
 }
 
-func (f *yamlFile) ignore(field string) { f.ignored = append(f.ignored, field) }
+func (f *yamlFile) ignore(field string) {
+	f.ignored = append(f.ignored, text.Clip(field, 4*maxNameBytes))
+}
 
 func (f *yamlFile) ignoreValue(v yamlValue) {
 	if value := f.text(v); value != "" {

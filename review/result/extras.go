@@ -8,6 +8,13 @@ type Member struct {
 	Reason string `json:"reason,omitempty"` // why it failed, or did not run
 }
 
+// A Decision says whether a checklist item with a condition joined the review.
+type Decision struct {
+	Item   string `json:"item"`
+	Due    bool   `json:"due"`
+	Reason string `json:"reason"`
+}
+
 // GateStatus is what became of a gate command.
 type GateStatus string
 
