@@ -49,8 +49,9 @@ type file struct {
 
 // An account has every changed file, and ends with what became of each.
 type account struct {
-	files []*file
-	view  *view.Change
+	files  []*file
+	view   *view.Change
+	search view.Search // among the changed files
 }
 
 func newAccount(ctx context.Context, change *repo.Change, opts Options) (*account, error) {
@@ -82,6 +83,7 @@ func newAccount(ctx context.Context, change *repo.Change, opts Options) (*accoun
 		return nil, err
 	}
 	a.view = view.NewChange(base, head, a.diffs())
+	a.search = a.view.SearchIn(a.paths())
 	if opts.Finder == nil {
 		return a, nil
 	}
@@ -127,7 +129,7 @@ func (f *file) classify(d *code.Diff, err error, rules *repo.Snapshot, depth che
 
 func bytesOf(f *code.File, start, end int) (n int) {
 	for i := start; i < end; i++ {
-		n += len(f.Raw()[i])
+		n += len(f.Raw()[i]) + len("\n")
 	}
 	return n
 }

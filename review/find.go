@@ -110,6 +110,7 @@ func (r *run) read(ctx context.Context, read reading, f finder) []*judge.Claim {
 		err = agent.Run(ctx, agent.Job{
 			Model: model, Task: task, MaxTurns: r.MaxTurns,
 			Tools: append(agent.ReadOnly(r.account.view, read.seen.Clone()), r.Outside...), Submit: submitTool(), Accept: in.accept,
+			Replied: func(talk *provider.Conversation) { r.meter.replied(result.Find, talk) },
 			Observe: func(talk *provider.Conversation) {
 				r.meter.record(result.Find, f.item.ID, fmt.Sprintf("shard %d %s", f.rank+1, f.item.ID), talk)
 			},

@@ -2,11 +2,11 @@ package review
 
 import (
 	"cmp"
-	"fmt"
-	"hash/crc32"
+	"errors"
+	"io/fs"
 	"slices"
 
-	"reviewer/internal/text"
+	"reviewer/internal/redact"
 	"reviewer/review/code"
 	"reviewer/review/judge"
 	"reviewer/review/result"
@@ -14,8 +14,8 @@ import (
 )
 
 // relocate finds the code of a finding from another run, in the file that it names or, if the code has moved, in one
-// of others.
-func relocate(change *view.Change, f result.Finding, others []string) (view.Place, bool) {
+// that search gives.
+func relocate(change *view.Change, f result.Finding, search view.Search) (view.Place, bool) {
 	if place, ok := locateIn(change, f, f.File); ok {
 		return place, true
 	}
@@ -23,7 +23,7 @@ func relocate(change *view.Change, f result.Finding, others []string) (view.Plac
 	if !fileIsGone && f.Within == "" {
 		return view.Place{}, false
 	}
-	for _, path := range others {
+	for _, path := range search(f.Quote) {
 		if place, ok := locateIn(change, f, path); ok && (fileIsGone || change.Within(path, place.Line) == f.Within) {
 			return place, true
 		}
@@ -31,26 +31,43 @@ func relocate(change *view.Change, f result.Finding, others []string) (view.Plac
 	return view.Place{}, false
 }
 
+// exists reports whether the head has a file, be it readable or not.
 func exists(change *view.Change, path string) bool {
 	_, err := change.Head.File(path)
-	return err == nil
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// locateIn picks the nearest place with the finding's quote. An equal line in another function is other code.
+// locateIn picks, of the places with the finding's quote, the one whose neighbours are most alike, then the nearest.
+// An equal line in another function is other code.
 func locateIn(change *view.Change, f result.Finding, path string) (view.Place, bool) {
-	whole, err := change.Listing(path)
-	if err != nil {
-		return view.Place{}, false
-	}
+	whole, _ := change.Listing(path) // a file with no text has no rows
 	places := whole.Occurrences(f.Quote, f.Placement == result.OldSide)
-	if _, stillDeclared := declaration(change, path, f.Within); stillDeclared {
-		places = slices.DeleteFunc(places, func(p view.Place) bool { return change.Within(path, p.Line) != f.Within })
+	elsewhere := func(p view.Place) bool { return change.Within(path, p.Line) != f.Within }
+	if slices.ContainsFunc(places, elsewhere) {
+		if _, stillDeclared := declaration(change, path, f.Within); stillDeclared {
+			places = slices.DeleteFunc(places, elsewhere)
+		}
 	}
 	if len(places) == 0 {
 		return view.Place{}, false
 	}
 	distance := func(p view.Place) int { return max(p.Line-f.Line, f.Line-p.Line) }
-	return slices.MinFunc(places, func(a, b view.Place) int { return distance(a) - distance(b) }), true
+	return slices.MinFunc(places, func(a, b view.Place) int {
+		return cmp.Or(likeness(f, whole, b)-likeness(f, whole, a), distance(a)-distance(b))
+	}), true
+}
+
+// likeness counts the rows of a finding's excerpt that stand the same around place.
+func likeness(f result.Finding, whole view.Listing, place view.Place) (same int) {
+	own := slices.IndexFunc(f.Code, func(line result.CodeLine) bool {
+		return line.Line == cmp.Or(f.OldLine, f.Line) && (view.Mark(line.Mark) == view.Removed) == (f.OldLine > 0)
+	})
+	for i, line := range f.Code {
+		if row := place.Row + i - own; row >= 0 && row < len(whole.Rows) && whole.Rows[row].AsContext().Text == line.Text {
+			same++
+		}
+	}
+	return same
 }
 
 func declaration(change *view.Change, path, name string) (code.Symbol, bool) {
@@ -102,7 +119,7 @@ func basisOf(change *view.Change, claim *judge.Claim) string {
 	return digestOf(parts...)
 }
 
-// secretCheck tells apart quotes that look the same because their secrets are masked. It is too short to give one away.
+// secretCheck tells apart quotes that look the same because their secrets are masked.
 func secretCheck(change *view.Change, place view.Place) string {
 	file, err := change.Head.File(place.Path)
 	if err != nil || place.OldLine > 0 || place.EndLine > len(file.Raw()) {
@@ -112,7 +129,7 @@ func secretCheck(change *view.Change, place view.Place) string {
 	if slices.Equal(raw, file.Lines()[place.Line-1:place.EndLine]) {
 		return ""
 	}
-	return fmt.Sprintf("%04x", crc32.ChecksumIEEE([]byte(text.OneLine(fmt.Sprint(raw))))&0xffff)
+	return redact.Check(raw...)
 }
 
 // landmark records what a later run needs to know a claim's code again.

@@ -33,7 +33,7 @@ func outranks(a, b *judge.Claim) bool {
 	if doubt(a) == doubt(b) && a.Ranked != b.Ranked {
 		return a.Ranked
 	}
-	return cmp.Or(doubt(a)-doubt(b), a.Severity.Rank()-b.Severity.Rank()) < 0
+	return cmp.Or(doubt(a)-doubt(b), judge.BySeverity(a, b)) < 0
 }
 
 func doubt(c *judge.Claim) int {

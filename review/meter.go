@@ -16,11 +16,15 @@ type meter struct {
 
 	mu          sync.Mutex
 	done, total map[result.Stage]int
-	usage       result.Usage
+	usage       result.Usage                   // of the conversations that have ended
+	running     map[*provider.Conversation]int // the tokens of the others
 }
 
 func newMeter(opts Options) *meter {
-	return &meter{progress: opts.Progress, trace: opts.Trace, done: map[result.Stage]int{}, total: map[result.Stage]int{}}
+	return &meter{
+		progress: opts.Progress, trace: opts.Trace,
+		done: map[result.Stage]int{}, total: map[result.Stage]int{}, running: map[*provider.Conversation]int{},
+	}
 }
 
 func (m *meter) expect(stage result.Stage, conversations int) { m.count(stage, conversations, 0) }
@@ -31,14 +35,37 @@ func (m *meter) count(stage result.Stage, expected, finished int) {
 	defer m.mu.Unlock()
 	m.total[stage] += expected
 	m.done[stage] += finished
-	if m.progress != nil && expected+finished > 0 {
-		m.progress(Progress{stage, m.done[stage], m.total[stage], m.usage.PromptTokens + m.usage.OutputTokens})
+	if expected+finished > 0 {
+		m.tell(stage)
 	}
+}
+
+// replied counts what a conversation has spent so far.
+func (m *meter) replied(stage result.Stage, talk *provider.Conversation) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.running[talk] = 0
+	for _, spend := range talk.Spend() {
+		m.running[talk] += spend.PromptTokens + spend.OutputTokens
+	}
+	m.tell(stage)
+}
+
+func (m *meter) tell(stage result.Stage) {
+	if m.progress == nil {
+		return
+	}
+	tokens := m.usage.PromptTokens + m.usage.OutputTokens
+	for _, spent := range m.running {
+		tokens += spent
+	}
+	m.progress(Progress{stage, m.done[stage], m.total[stage], tokens})
 }
 
 func (m *meter) record(stage result.Stage, item, name string, talk *provider.Conversation) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	delete(m.running, talk)
 	spent := talk.Spend()
 	for model, spend := range spent {
 		m.usage.Record(result.Entry{Stage: stage, Item: item, Model: model, Spend: spend})

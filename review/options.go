@@ -48,7 +48,7 @@ type Options struct {
 	Trace    func(Trace)
 }
 
-// Progress is the state of a run after one of its conversations began or ended.
+// Progress is the state of a run after one of its conversations began, got a reply or ended.
 type Progress struct {
 	Stage       result.Stage // whose counts changed
 	Done, Total int          // conversations of that stage; Total grows as claims come in

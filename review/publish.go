@@ -19,7 +19,7 @@ const excerptMargin = 3
 func publish(res *result.Result, claims []*judge.Claim, change *view.Change, opts Options) {
 	fingerprint(claims)
 	slices.SortStableFunc(claims, func(a, b *judge.Claim) int {
-		return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), doubt(a)-doubt(b), len(b.RaisedBy)-len(a.RaisedBy))
+		return cmp.Or(judge.BySeverity(a, b), doubt(a)-doubt(b), len(b.RaisedBy)-len(a.RaisedBy))
 	})
 	shown, aside := 0, 0
 	for _, claim := range claims {

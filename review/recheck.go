@@ -101,13 +101,13 @@ func (r *run) reopen(change *repo.Change, f result.Finding) *judge.Claim {
 	if at := slices.IndexFunc(change.Files, func(c repo.FileChange) bool { return c.Old.Path == f.File }); gone && at >= 0 {
 		f.File, gone = change.Files[at].Path, !change.Files[at].New.Exists()
 	}
-	claim := carried(r.account, f)
+	claim := carried(r.account.view, f, r.account.search)
 	// A file that is there but unreadable resolves nothing, nor does one whose very deletion was the fault.
 	if !claim.Stands() && (!gone || f.Placement == result.OldSide || f.Mechanical) {
 		claim = &judge.Claim{Finding: f}
 	}
 	if claim.Stands() {
-		claim.Verdict, claim.Judgement, claim.Evidence, claim.Basis = result.Unverified, "", nil, ""
+		forgetVerdict(claim)
 	}
 	return claim
 }
@@ -118,8 +118,6 @@ func (r *run) judgeAgain(ctx context.Context, claims []*judge.Claim) {
 	for _, claim := range judge.Standing(claims) {
 		switch {
 		case claim.Mechanical:
-		case claim.Place.Path == "":
-			r.fail(ctx, "findings were left unverified", unreadable(claim))
 		case r.Judge == nil:
 			r.fail(ctx, "findings were left unverified", errors.New("no model is set to judge them"))
 		default:

@@ -81,9 +81,10 @@ func Run(ctx context.Context, change *repo.Change, opts Options) (*result.Result
 		res.Since = past.StartedAt
 	}
 	checked := sync.OnceValue(func() []*judge.Claim {
-		return past.compare(append(r.precheck(ctx, change), a.gateClaims(opts.Gates)...), opts.Gates)
+		claims, finished := r.precheck(ctx, change)
+		return past.compare(append(claims, a.gateClaims(opts.Gates)...), finished, opts.Gates)
 	})
-	claims := past.carry()
+	claims := past.carry(ctx)
 	var shards []*shard
 	switch waiting := a.waiting(); {
 	case opts.Finder == nil:
@@ -130,11 +131,11 @@ func status(res *result.Result) result.Status {
 	return result.Complete
 }
 
-func (r *run) precheck(ctx context.Context, change *repo.Change) []*judge.Claim {
+func (r *run) precheck(ctx context.Context, change *repo.Change) (claims []*judge.Claim, finished bool) {
 	v := r.account.view
 	findings, err := precheck.Run(ctx, precheck.Input{Change: change, Base: v.Base, Head: v.Head, Diffs: r.account.diffs()})
 	r.fail(ctx, "the built-in checks did not finish", err)
-	claims := make([]*judge.Claim, len(findings))
+	claims = make([]*judge.Claim, len(findings))
 	for i, finding := range findings {
 		claims[i] = &judge.Claim{Finding: finding}
 		claims[i].Mechanical = true
@@ -142,7 +143,7 @@ func (r *run) precheck(ctx context.Context, change *repo.Change) []*judge.Claim 
 			claims[i].Place = whole.PlaceAt(finding.Line)
 		}
 	}
-	return claims
+	return claims, err == nil
 }
 
 // fail makes the run incomplete if err is not nil.

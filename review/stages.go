@@ -44,7 +44,17 @@ func (r *run) verify(ctx context.Context, claims []*judge.Claim, priority int, w
 	if r.Judge == nil {
 		return
 	}
-	groups := judge.Together(slices.DeleteFunc(judge.Standing(claims), func(c *judge.Claim) bool { return c.Verdict != result.Unverified }))
+	var due []*judge.Claim
+	for _, claim := range judge.Standing(claims) {
+		switch {
+		case claim.Verdict != result.Unverified:
+		case claim.Place.Path == "":
+			r.fail(ctx, "findings were left unverified", unreadable(claim))
+		default:
+			due = append(due, claim)
+		}
+	}
+	groups := judge.Together(due)
 	r.meter.expect(result.Verify, len(groups))
 	for _, group := range groups {
 		wait.Go(func() {
@@ -87,6 +97,7 @@ func (r *run) rule(ctx context.Context, claims []*judge.Claim) (summary string) 
 func (r *run) judge(claims []*judge.Claim) *judge.Judge {
 	return &judge.Judge{
 		Model: r.Judge, Prompts: r.promptsFor(claims), Change: r.account.view, LookUps: r.Depth != checklist.Quick, MaxTurns: r.MaxTurns,
+		Replied: r.meter.replied,
 		Observe: func(stage result.Stage, name string, talk *provider.Conversation) {
 			r.meter.record(stage, "", name, talk)
 			if stage == result.Rule {

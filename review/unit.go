@@ -14,11 +14,14 @@ import (
 // changed rows outside functions.
 type unit struct {
 	from, to int    // rows of the file's whole listing
-	digest   string // of its rows alone, so that it outlasts moved lines, a rebase and a rename
+	digest   string // of its rows and what they stand in, but of no line number or path
 	loose    bool   // it is no function
 	known    bool   // an earlier run read it
 	missed   bool   // an item did not read all of it
 }
+
+// blankDigest is that of every unit of blank lines, which mean the same anywhere.
+var blankDigest = digestOf()
 
 func digestOf(parts ...string) string {
 	hash := sha256.New()
@@ -51,14 +54,19 @@ func unitsOf(whole view.Listing, d *code.Diff, salt string) []unit {
 		}
 		units, at = append(units, u), u.to-1
 	}
+	around := surroundingsOf(whole.Rows, d.After)
 	for i, u := range units {
-		parts := []string{salt}
-		for _, row := range whole.Rows[u.from:u.to] {
-			if len(parts) > 1 || !isBlank(row) {
+		units[i].digest = blankDigest
+		if first := slices.IndexFunc(whole.Rows[u.from:u.to], func(row view.Row) bool { return !isBlank(row) }); first >= 0 {
+			parts := append(around.headings(u.from+first), salt)
+			if u.loose {
+				parts = append(parts, around.above(u.from), around.unchanged(u.to))
+			}
+			for _, row := range whole.Rows[u.from+first : u.to] {
 				parts = append(parts, string(row.Mark)+row.Text)
 			}
+			units[i].digest = digestOf(parts...)
 		}
-		units[i].digest = digestOf(parts...)
 	}
 	return units
 }
@@ -87,7 +95,8 @@ func inFunction(file *code.File, line int) bool {
 	return ok
 }
 
-// recall marks the units that an earlier run read. A unit that now stands more often than it did is read again.
+// recall marks the units that an earlier run read. A unit that now stands more often than it did is read again. So are
+// the neighbours of one that is gone, if the file has nothing else to show: they may have relied on it.
 func (f *file) recall(read []string) {
 	surplus := map[string]int{}
 	for _, u := range f.units {
@@ -96,8 +105,17 @@ func (f *file) recall(read []string) {
 	for _, digest := range read {
 		surplus[digest]--
 	}
+	besideGone := map[string]bool{}
+	if !slices.ContainsFunc(f.units, func(u unit) bool { return surplus[u.digest] > 0 }) {
+		read = slices.DeleteFunc(slices.Clone(read), func(digest string) bool { return digest == blankDigest })
+		for i, digest := range read {
+			if surplus[digest] < 0 {
+				besideGone[read[max(0, i-1)]], besideGone[read[min(i+1, len(read)-1)]] = true, true
+			}
+		}
+	}
 	for i, u := range f.units {
-		f.units[i].known = surplus[u.digest] <= 0
+		f.units[i].known = surplus[u.digest] <= 0 && !besideGone[u.digest]
 	}
 }
 

@@ -36,6 +36,8 @@ type Job struct {
 	// Accept takes the arguments of a submit call. What it returns goes back to the model, which may submit again;
 	// "" ends the conversation.
 	Accept func(arguments json.RawMessage) (complaint string)
+	// Replied, which may be nil, sees the conversation after each turn.
+	Replied func(*provider.Conversation)
 	// Observe sees the conversation once it has ended, in whatever way.
 	Observe func(*provider.Conversation)
 }
@@ -61,6 +63,9 @@ func Run(ctx context.Context, job Job) error {
 		reply, err := l.talk.Next(ctx)
 		if err != nil {
 			return err
+		}
+		if job.Replied != nil {
+			job.Replied(l.talk)
 		}
 		results, progress, done := l.respond(ctx, reply)
 		if done {

@@ -23,7 +23,8 @@ type Judge struct {
 	Change   *view.Change
 	LookUps  bool // stage 1 may use tools; otherwise it rules in one turn on what was gathered
 	MaxTurns int
-	// Observe sees each conversation once it has ended.
+	// Replied sees each conversation after each turn, and Observe once it has ended.
+	Replied func(stage result.Stage, talk *provider.Conversation)
 	Observe func(stage result.Stage, name string, talk *provider.Conversation)
 }
 
@@ -77,6 +78,7 @@ func (j *Judge) hold(ctx context.Context, h *hearing) error {
 	err := agent.Run(ctx, agent.Job{
 		Model: j.Model, Task: h.task, Tools: h.tools, Submit: submitTool(), MaxTurns: j.MaxTurns,
 		Accept:  h.accept,
+		Replied: func(talk *provider.Conversation) { j.Replied(h.stage, talk) },
 		Observe: func(talk *provider.Conversation) { j.Observe(h.stage, h.name, talk) },
 	})
 	if len(h.rulings) == len(h.ids) {

@@ -113,15 +113,16 @@ func (j *Judge) rulingOn(group []*Claim, d docket) *hearing {
 		b.WriteString("Checked, and " + string(claim.Verdict) + ":\n" + view.Quoted(claim.Judgement) + "\n")
 	}
 	// Only the summary of a worst finding is used.
-	worst := slices.MinFunc(d.claims[len(d.settled):], bySeverity)
-	if bySeverity(slices.MinFunc(group, bySeverity), worst) > 0 {
+	worst := slices.MinFunc(d.claims[len(d.settled):], BySeverity)
+	if BySeverity(slices.MinFunc(group, BySeverity), worst) > 0 {
 		b.WriteString("Give no summary. ")
 	}
 	h.task = provider.Task{System: j.Prompts.Rule, Text: b.String() + "Finish by calling submit_verdicts."}
 	return h
 }
 
-func bySeverity(a, b *Claim) int { return a.Severity.Rank() - b.Severity.Rank() }
+// BySeverity orders claims, worst first.
+func BySeverity(a, b *Claim) int { return a.Severity.Rank() - b.Severity.Rank() }
 
 func applyWorth(claim *Claim, v verdict) {
 	if v.Severity.Rank() >= 0 && !claim.Ranked {

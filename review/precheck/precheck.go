@@ -31,8 +31,8 @@ var checks = []struct {
 	{"conflict-marker", "correctness", conflictMarkers},
 	{"syntax", "correctness", brokenSyntax},
 	{"secret", "security", addedSecrets},
-	{"removed-symbol", "api-contracts", removedSymbols},
-	{"removed-file", "api-contracts", removedFiles},
+	{"removed-symbol", "api-contract", removedSymbols},
+	{"removed-file", "api-contract", removedFiles},
 	{"xcode-source", "correctness", xcodeSources},
 	{"xcode-resource", "correctness", xcodeResources},
 }

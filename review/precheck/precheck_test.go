@@ -84,6 +84,11 @@ func run(t *testing.T, scenarios map[string]scenario) {
 	}
 }
 
+// utf16 returns ASCII as Windows tools save it.
+func utf16(ascii string) string {
+	return "\xff\xfe" + strings.Join(strings.Split(ascii, ""), "\x00") + "\x00"
+}
+
 var conflict = strings.Repeat("<", 7) + " HEAD\na\n=======\nb\n" + strings.Repeat(">", 7) + " feat\n"
 
 func TestConflictMarkers(t *testing.T) {
@@ -126,6 +131,15 @@ func TestSyntax(t *testing.T) {
 	})
 }
 
+func TestALinkHasNoSyntax(t *testing.T) {
+	t.Parallel()
+	in := input(t, nil, files{"a.json": "../shared/a.json"})
+	in.Diffs[0].New.Mode = repo.Symlink
+	if found, err := precheck.Run(t.Context(), in); err != nil || len(found) > 0 {
+		t.Errorf("%+v, %v", found, err)
+	}
+}
+
 // token is put together here so that no scanner takes this file for a leak.
 var token = "ghp" + "_" + "q7Zr2Lx9Vb4Nm8Kc1Wd6Hs3Jf5Ty0Pg2Ua7E"
 
@@ -134,6 +148,7 @@ func TestSecrets(t *testing.T) {
 	line := "key = \"" + token + "\"\n"
 	run(t, map[string]scenario{
 		"added":   {after: files{"a.py": "\n" + line, ".env": "A=1\n" + line}, want: []string{"secret a.py:2", "secret .env:2"}},
+		"several": {after: files{"a.py": line + "b" + line, ".env": utf16(line)}, want: []string{"secret a.py:1", "secret a.py:2", "secret .env:1"}},
 		"samples": {after: files{"a_test.py": line, ".env.example": line, "b.py": "password = \"changeme\"\n"}},
 		"not new": {
 			before: files{"a.py": line + "x = 1\n", "b.py": line, ".env": line},

@@ -113,6 +113,29 @@ func TestRemovedSymbolsOfPackagesAndProjects(t *testing.T) {
 	})
 }
 
+func TestRemovedSymbolsOfOtherLanguages(t *testing.T) {
+	t.Parallel()
+	sharp := files{"Cache.cs": "namespace Shop;\npublic class FeedCache\n{\n}\n", "App.cs": "class App\n{\n    FeedCache cache;\n}\n"}
+	block := files{"Cache.cs": "namespace Shop\n{\n    public class FeedCache\n    {\n    }\n}\n"}
+	ruby := files{"cache.rb": "class FeedCache\nend\n", "app.rb": "cache = FeedCache.new\n"}
+	php := files{"util.php": "<?php\nfunction load_all() {\n}\n", "app.php": "<?php\nload_all();\n"}
+	kotlin := files{"a/Util.kt": "package a\n\nfun loadAll() {}\n", "b/App.kt": "package b\n\nimport a.loadAll\n"}
+	run(t, map[string]scenario{
+		"C#":                      {sharp, files{"Cache.cs": deleted}, symbolAt("App.cs:3")},
+		"C# in a namespace block": {with(sharp, block), files{"Cache.cs": deleted}, symbolAt("App.cs:3")},
+		"C# in UTF-16":            {with(sharp, files{"App.cs": utf16(sharp["App.cs"])}), files{"Cache.cs": deleted}, symbolAt("App.cs:3")},
+		"C# moved to UTF-16":      {sharp, files{"Cache.cs": "\n", "Feed.cs": utf16(sharp["Cache.cs"])}, nil},
+		"C# from a package":       {sharp, files{"Cache.cs": deleted, "App.csproj": "<Project/>\n"}, nil},
+		"Ruby":                    {ruby, files{"cache.rb": "\n"}, symbolAt("app.rb:1")},
+		"Ruby from a gem":         {ruby, files{"cache.rb": "\n", "app.rb": "require 'feeds'\ncache = FeedCache.new\n"}, nil},
+		"Ruby in a comment":       {ruby, files{"cache.rb": "\n", "app.rb": "# FeedCache.new\n"}, nil},
+		"PHP":                     {php, files{"util.php": "<?php\n"}, symbolAt("app.php:2")},
+		"PHP method or variable":  {php, files{"util.php": "<?php\n", "app.php": "<?php\n$db->load_all($load_all);\n"}, nil},
+		"Kotlin":                  {kotlin, files{"a/Util.kt": "package a\n"}, symbolAt("b/App.kt:3")},
+		"Kotlin in a sister":      {kotlin, files{"a/Util.kt": "package a\n", "a/Load.kt": kotlin["a/Util.kt"]}, nil},
+	})
+}
+
 func TestRemovedFiles(t *testing.T) {
 	t.Parallel()
 	before, after := files{}, files{}

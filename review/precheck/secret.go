@@ -1,7 +1,6 @@
 package precheck
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -9,12 +8,17 @@ import (
 	"sync"
 
 	"reviewer/internal/redact"
+	"reviewer/internal/text"
 	"reviewer/review/code"
 	"reviewer/review/repo"
 	"reviewer/review/result"
 )
 
-// addedSecrets reports, once for each file, secrets that were in none of the changed files before.
+// maxSecrets bounds the findings in one file.
+const maxSecrets = 10
+
+// addedSecrets reports secrets that were in none of the changed files before. Each is a finding of its own, so that
+// dismissing one hides no other.
 func addedSecrets(_ context.Context, in Input) ([]result.Finding, error) {
 	var findings []result.Finding
 	removed := removedLines(in.Diffs)
@@ -22,32 +26,24 @@ func addedSecrets(_ context.Context, in Input) ([]result.Finding, error) {
 		if d.After == nil || holdsSamples(d.Path) {
 			continue
 		}
-		var kind string
-		var lines []result.Evidence
-		secrets := certainSecrets(rawText(d.After))
-		for line, text := range addedLines(d) {
+		secrets, limit := certainSecrets(rawText(d.After)), len(findings)+maxSecrets
+		for line, added := range addedLines(d) {
 			s, found := secrets[line]
 			// Manuals show made-up values of every look; only a vendor's own form is telling there.
-			if found && !removed()[strings.TrimSpace(text)] && (s.Kind != redact.Assigned || !isProse(d.Path)) {
-				kind, lines = cmp.Or(kind, s.Kind), append(lines, cite(d.After, line))
+			if found && len(findings) < limit && !removed()[strings.TrimSpace(added)] && (s.Kind != redact.Assigned || !isProse(d.Path)) {
+				findings = append(findings, placed(secretFinding(s.Kind), cite(d.After, line)))
 			}
-		}
-		if len(lines) > 0 {
-			findings = append(findings, placed(secretFinding(kind), lines...))
 		}
 	}
 	for _, f := range in.Change.Files {
 		if !f.New.Exists() || f.New.Mode == repo.Submodule || !redact.Withheld(f.Path) || holdsSamples(f.Path) {
 			continue
 		}
-		s, err := newWithheldSecret(in.Change, f)
+		found, err := withheldSecrets(in.Change, f)
 		if err != nil && !errors.Is(err, repo.ErrTooLarge) {
 			return nil, err
 		}
-		if s.Certain {
-			findings = append(findings, placed(secretFinding(s.Kind),
-				result.Evidence{File: f.Path, Line: s.Line, Quote: redact.Placeholder}))
-		}
+		findings = append(findings, found...)
 	}
 	return findings, nil
 }
@@ -67,9 +63,9 @@ func holdsSamples(file string) bool {
 }
 
 // certainSecrets returns secrets by their line.
-func certainSecrets(text string) map[int]redact.Secret {
+func certainSecrets(source string) map[int]redact.Secret {
 	secrets := map[int]redact.Secret{}
-	for _, s := range redact.Find(text) {
+	for _, s := range redact.Find(source) {
 		if s.Certain {
 			secrets[s.Line] = s
 		}
@@ -92,25 +88,28 @@ func removedLines(diffs []*code.Diff) func() map[string]bool {
 	})
 }
 
-// newWithheldSecret returns the first certain secret that a withheld file gains, or the zero Secret.
-func newWithheldSecret(change *repo.Change, f repo.FileChange) (redact.Secret, error) {
-	after, err := change.Head.Read(f.Path)
+// withheldSecrets reports the secrets that a withheld file gains.
+func withheldSecrets(change *repo.Change, f repo.FileChange) (findings []result.Finding, err error) {
+	data, err := change.Head.Read(f.Path)
 	var before []byte
 	if err == nil && f.Old.Exists() && f.Old.Mode != repo.Submodule {
 		before, err = change.Base.Read(f.Old.Path)
 	}
 	if err != nil {
-		return redact.Secret{}, err
+		return nil, err
 	}
-	old := map[string]bool{}
-	for line := range strings.Lines(string(before)) {
-		old[strings.TrimSpace(line)] = true
+	known := map[string]bool{}
+	for line := range strings.Lines(text.Decode(before)) {
+		known[strings.TrimSpace(line)] = true
 	}
-	lines := strings.Split(string(after), "\n")
-	for _, s := range redact.Find(string(after)) {
-		if s.Certain && !old[strings.TrimSpace(lines[s.Line-1])] {
-			return s, nil
+	after := text.Decode(data)
+	lines := strings.Split(after, "\n")
+	for _, s := range redact.Find(after) {
+		if line := strings.TrimSpace(lines[s.Line-1]); s.Certain && !known[line] && len(findings) < maxSecrets {
+			finding := placed(secretFinding(s.Kind), result.Evidence{File: f.Path, Line: s.Line, Quote: redact.Placeholder})
+			known[line], finding.SecretCheck = true, redact.Check(line)
+			findings = append(findings, finding)
 		}
 	}
-	return redact.Secret{}, nil
+	return findings, nil
 }

@@ -15,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"reviewer/review/code"
+	"reviewer/review/repo"
 	"reviewer/review/result"
 )
 
@@ -48,7 +49,7 @@ func brokenSyntax(_ context.Context, in Input) ([]result.Finding, error) {
 	var findings []result.Finding
 	for _, d := range in.Diffs {
 		format, known := syntaxes[extension(d.Path)]
-		if !known || d.After == nil || len(d.After.Raw()) == 0 || isFixture(d.Path) {
+		if !known || d.After == nil || len(d.After.Raw()) == 0 || d.New.Mode == repo.Symlink || isFixture(d.Path) {
 			continue
 		}
 		text := rawText(d.After)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"reviewer/internal/text"
 	"reviewer/review/code"
 	"reviewer/review/repo"
 )
@@ -58,7 +59,7 @@ func filesHolding(ctx context.Context, s *repo.Snapshot, words map[string]bool, 
 	holders := map[string][]string{}
 	err = s.ReadEach(ctx, entries, code.MaxSearchFileBytes, func(e repo.Entry, data []byte) {
 		held := map[string]bool{}
-		for _, word := range wordsOf(string(data)) {
+		for _, word := range wordsOf(text.Decode(data)) {
 			if words[word] {
 				held[strings.Clone(word)] = true
 			}

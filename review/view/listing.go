@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"sync"
 
 	"reviewer/internal/text"
 	"reviewer/review/code"
@@ -45,6 +46,8 @@ func (r Row) AsContext() Row {
 type Listing struct {
 	Path string
 	Rows []Row
+
+	foldedRows func() []string // of a whole listing, which is searched many times
 }
 
 func wholeListing(path string, before, after *code.File, d *code.Diff) Listing {
@@ -71,7 +74,7 @@ func wholeListing(path string, before, after *code.File, d *code.Diff) Listing {
 		}
 	}
 	emitUpTo(len(current), Unchanged)
-	return Listing{path, rows}
+	return Listing{path, rows, sync.OnceValue(func() []string { return fold(rows) })}
 }
 
 // Lines returns the rows that are new lines start to end, as context.

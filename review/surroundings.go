@@ -1,0 +1,63 @@
+package review
+
+import (
+	"strings"
+
+	"reviewer/review/code"
+	"reviewer/review/view"
+)
+
+// surroundings tell equal rows apart by where they stand: a setting under another key, or a command after another
+// one, is other code.
+type surroundings struct {
+	rows    []view.Row
+	file    *code.File // nil if it is deleted
+	heading []int      // for each row, the nearest one above with less indentation, or -1
+}
+
+func surroundingsOf(rows []view.Row, file *code.File) surroundings {
+	indent := func(i int) int { return len(rows[i].Text) - len(strings.TrimLeft(rows[i].Text, " \t")) }
+	heading, last := make([]int, len(rows)), -1
+	for i, row := range rows {
+		if isBlank(row) {
+			continue
+		}
+		heading[i] = last
+		for own := indent(i); heading[i] >= 0 && indent(heading[i]) >= own; {
+			heading[i] = heading[heading[i]]
+		}
+		if row.Mark != view.Removed {
+			last = i
+		}
+	}
+	return surroundings{rows, file, heading}
+}
+
+// headings returns the lines that a row is indented under. Of a declaration only the name counts.
+func (s surroundings) headings(row int) (lines []string) {
+	for i := s.heading[row]; i >= 0; i = s.heading[i] {
+		line := s.rows[i].AsContext().Text
+		if symbol, ok := s.file.Enclosing(s.rows[i].At); ok && symbol.Start == s.rows[i].At {
+			line = symbol.Name
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// unchanged returns a row's text if the base has it too. No clean rebase changes such a row next to a changed one.
+func (s surroundings) unchanged(row int) string {
+	if row < 0 || row >= len(s.rows) || s.rows[row].Changed() {
+		return ""
+	}
+	return s.rows[row].Text
+}
+
+// above returns the unchanged line before a row, or the name of the changed function there.
+func (s surroundings) above(row int) string {
+	if row > 0 && s.rows[row-1].Changed() {
+		function, _ := functionAt(s.file, s.rows[row-1].At)
+		return function.Name
+	}
+	return s.unchanged(row - 1)
+}
