@@ -27,8 +27,3 @@ func AnalysisPrompts() Prompts {
 
 // AskPrompt returns the system text for a question about a repository.
 func AskPrompt() string { return builtInPrompt("ask") }
-
-func builtInPrompt(name string) string {
-	data, _ := builtIn.ReadFile("prompts/" + name + ".md") // embedded, so it is there
-	return strings.TrimSpace(string(data))
-}

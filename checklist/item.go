@@ -75,7 +75,7 @@ func load(dir fs.FS, name string, parse func([]File) ([]Item, error)) ([]Item, e
 	var files []File
 	for _, entry := range entries {
 		if IsMarkdown(entry.Name()) {
-			data, err := fs.ReadFile(dir, entry.Name())
+			data, err := readStart(dir, entry.Name())
 			if err != nil {
 				return nil, err
 			}
@@ -86,6 +86,16 @@ func load(dir fs.FS, name string, parse func([]File) ([]Item, error)) ([]Item, e
 		return nil, problem.New("the checklist "+name+" has no items", hint)
 	}
 	return parse(files)
+}
+
+// readStart reads enough of a file to tell whether it is too long.
+func readStart(dir fs.FS, name string) ([]byte, error) {
+	file, err := dir.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, maxItemBytes+1))
 }
 
 // A File is an item or a prompt as it was saved.

@@ -21,6 +21,11 @@ func DefaultPrompts() Prompts {
 	return Prompts{Find: builtInPrompt("find"), Verify: builtInPrompt("verify"), Rule: builtInPrompt("rule")}
 }
 
+func builtInPrompt(name string) string {
+	data, _ := builtIn.ReadFile("prompts/" + name + ".md") // embedded, so it is there
+	return strings.TrimSpace(string(data))
+}
+
 // In returns the prompts with a request for answers in a language, given as a tag such as "ru" or by name.
 func (p Prompts) In(name string) Prompts {
 	if name == "" {

@@ -38,7 +38,7 @@ const (
 // A file is the account of one changed file. Its Status is "" as long as it waits to be read.
 type file struct {
 	result.File
-	diff    *code.Diff // nil if it is not text, or is skipped by a rule that holds for the built-in checks too
+	diff    *code.Diff // nil if it is not text, is too large, or is skipped by a rule that holds for the built-in checks too
 	kind    kind
 	objects string   // the ids of both sides
 	readers []string // the ids of the items that are to read it
@@ -122,6 +122,7 @@ func (f *file) classify(d *code.Diff, err error, rules *repo.Snapshot, depth che
 	case f.kind == tests && depth == checklist.Quick:
 		return result.Skipped, "test file, at depth quick"
 	case changedBytes > maxChangedBytes:
+		f.diff = nil // the checks would take many times its size in memory
 		return result.Failed, fmt.Sprintf("over %d MB of changed text; exclude the file if it needs no review", maxChangedBytes>>20)
 	}
 	return "", ""
@@ -147,7 +148,7 @@ func kindOf(d *code.Diff) kind {
 func isDocument(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	buildFile := name == "cmakelists.txt" || strings.Contains(name, "requirements")
-	return hasExtension(name, ".md", ".mdx", ".rst", ".adoc", ".txt", ".pdf", ".po") && !buildFile
+	return code.HasExtension(name, ".md", ".mdx", ".rst", ".adoc", ".txt", ".pdf", ".po") && !buildFile
 }
 
 func whyNoLineChanged(f repo.FileChange) string {

@@ -99,18 +99,14 @@ func skippedByContent(d *code.Diff, rules *repo.Snapshot) string {
 		return "dismissals"
 	case all(isLFSPointer):
 		return "binary: a Git LFS pointer"
-	case hasExtension(d.Path, ".json", ".geojson", ".xml", ".svg", ".yaml", ".yml") && cmp.Or(d.After, d.Before).Size > maxDataBytes:
+	case code.HasExtension(d.Path, ".json", ".geojson", ".xml", ".svg", ".yaml", ".yml") && cmp.Or(d.After, d.Before).Size > maxDataBytes:
 		return "data"
-	case hasExtension(d.Path, ".js", ".mjs", ".cjs", ".css", ".svg") && all(isMinified):
+	case code.HasExtension(d.Path, ".js", ".mjs", ".cjs", ".css", ".svg") && all(isMinified):
 		return "minified"
 	case !attributeDecides && d.Before != nil && all(saysGenerated):
 		return "generated"
 	}
 	return ""
-}
-
-func hasExtension(file string, extensions ...string) bool {
-	return slices.Contains(extensions, strings.ToLower(path.Ext(file)))
 }
 
 func isLFSPointer(f *code.File) bool {

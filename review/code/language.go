@@ -194,7 +194,7 @@ var languageByExtension = sync.OnceValue(func() map[string]*language {
 })
 
 func languageOf(path string) *language {
-	if l, ok := languageByExtension()[extension(path)]; ok {
+	if l, ok := languageByExtension()[Extension(path)]; ok {
 		return l
 	}
 	return plain

@@ -64,13 +64,13 @@ func IsTest(name string) bool {
 			return true
 		}
 	}
-	base := stem(name)
+	base := Stem(name)
 	return IsSource(name) && (testStems[base] || hasAnyPrefix(base, testPrefixes) || hasAnySuffix(base, testSuffixes))
 }
 
 // IsSource reports whether the file at name is in a programming language, as opposed to prose, data or settings.
 func IsSource(name string) bool {
-	return languageOf(name) != plain || otherSource[extension(name)] || sourceNames[strings.ToLower(path.Base(name))]
+	return languageOf(name) != plain || otherSource[Extension(name)] || sourceNames[strings.ToLower(path.Base(name))]
 }
 
 // isForeign reports whether the name is that of a vendored or generated file.
@@ -80,9 +80,16 @@ func isForeign(name string) bool {
 		slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool { return vendorFolders[folder] })
 }
 
-func extension(name string) string { return strings.ToLower(path.Ext(name)) }
+// Extension returns a file's extension in lower case, with its dot.
+func Extension(name string) string { return strings.ToLower(path.Ext(name)) }
 
-func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+// HasExtension reports whether a file's Extension is one of those given.
+func HasExtension(name string, extensions ...string) bool {
+	return slices.Contains(extensions, Extension(name))
+}
+
+// Stem returns a file's name without folder and extension.
+func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
 func hasAnyPrefix(s string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })

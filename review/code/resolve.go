@@ -44,7 +44,7 @@ func (g *gathering) resolve(r reference) []meaning {
 	}
 	// Overloads, and a prototype with its function, are one meaning.
 	rivals := len(slices.CompactFunc(slices.Clone(best), func(a, b meaning) bool {
-		return a.owner == b.owner && stem(a.file.Path) == stem(b.file.Path) && a.file.folder == b.file.folder
+		return a.owner == b.owner && Stem(a.file.Path) == Stem(b.file.Path) && a.file.folder == b.file.folder
 	}))
 	if rivals > maxMeanings {
 		best = nil

@@ -47,7 +47,7 @@ func shelfOf(path string) shelfKey {
 	case key.family != "":
 	case IsSource(path):
 		key.family = scriptFamily
-	case settingsFiles[extension(path)]:
+	case settingsFiles[Extension(path)]:
 		key.family = settingsFamily
 	default:
 		key.family = proseFamily
@@ -79,7 +79,7 @@ func (t *Tree) arrangeShelves() ([]*shelf, error) {
 	var shelves []*shelf
 	byKey := map[shelfKey]*shelf{}
 	for _, e := range entries {
-		if e.Mode == repo.Symlink || e.Mode == repo.Submodule || extension(e.Path) == ".pdf" {
+		if e.Mode == repo.Symlink || e.Mode == repo.Submodule || Extension(e.Path) == ".pdf" {
 			continue
 		}
 		key := shelfOf(e.Path)

@@ -19,7 +19,7 @@ var extractors = map[string]func([]byte) ([]byte, error){".ipynb": notebookText,
 
 func decodeFile(entry repo.Entry, data []byte) (*File, error) {
 	size := len(data)
-	extract, extracted := extractors[extension(entry.Path)]
+	extract, extracted := extractors[Extension(entry.Path)]
 	standIn := size == 0 || entry.Mode == repo.Symlink || bytes.HasPrefix(data, []byte("version https://git-lfs."))
 	if extracted = extracted && !standIn; extracted {
 		var err error

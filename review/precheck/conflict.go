@@ -51,13 +51,13 @@ func showsMarkers(d *code.Diff, line int) bool {
 		})
 	}
 	switch {
-	case isFixture(d.Path), hasExtension(d.Path, ".patch", ".diff", ".snap"):
+	case isFixture(d.Path), code.HasExtension(d.Path, ".patch", ".diff", ".snap"):
 		return true
 	case d.Before != nil && slices.ContainsFunc(d.Before.Raw(), isMarker):
 		return true
 	case d.After.Raw()[line-1] == "<<<<<<< SEARCH": // the edit format of prompts for language models
 		return true
-	case hasExtension(d.Path, ".md", ".mdx", ".markdown"):
+	case code.HasExtension(d.Path, ".md", ".mdx", ".markdown"):
 		fenced := false
 		for _, text := range d.After.Raw()[:line] {
 			if text = strings.TrimSpace(text); strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~") {

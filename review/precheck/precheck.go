@@ -88,17 +88,8 @@ func addedLines(d *code.Diff) iter.Seq2[int, string] {
 
 func rawText(file *code.File) string { return strings.Join(file.Raw(), "\n") + "\n" }
 
-func extension(file string) string { return strings.ToLower(path.Ext(file)) }
-
-func hasExtension(file string, extensions ...string) bool {
-	return slices.Contains(extensions, extension(file))
-}
-
-// stem returns a file's name without folder and extension.
-func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
-
 func isProse(file string) bool {
-	return hasExtension(file, ".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt") && path.Base(file) != "CMakeLists.txt"
+	return code.HasExtension(file, ".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt") && path.Base(file) != "CMakeLists.txt"
 }
 
 // isFixture reports whether a file is input for tests, which is often broken on purpose. Test source is not.

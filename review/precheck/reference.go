@@ -39,23 +39,23 @@ var (
 // formsOf returns the forms that a file's language has.
 func formsOf(file string) []form {
 	switch name := strings.ToLower(path.Base(file)); {
-	case hasExtension(file, strings.Fields(scriptExtensions)...):
+	case code.HasExtension(file, strings.Fields(scriptExtensions)...):
 		return []form{scriptImport}
-	case hasExtension(file, ".py"):
+	case code.HasExtension(file, ".py"):
 		return []form{pythonImport}
-	case hasExtension(file, ".rs"):
+	case code.HasExtension(file, ".rs"):
 		return []form{rustModule, rustInclude}
-	case hasExtension(file, ".go"):
+	case code.HasExtension(file, ".go"):
 		return []form{goEmbed}
-	case hasExtension(file, ".c", ".h", ".cc", ".cpp", ".hpp", ".m", ".mm"):
+	case code.HasExtension(file, ".c", ".h", ".cc", ".cpp", ".hpp", ".m", ".mm"):
 		return []form{cInclude}
-	case hasExtension(file, ".rb"):
+	case code.HasExtension(file, ".rb"):
 		return []form{rubyRequire}
-	case hasExtension(file, ".md", ".mdx") && !containsAny(name, "change", "history", "release", "news"):
+	case code.HasExtension(file, ".md", ".mdx") && !containsAny(name, "change", "history", "release", "news"):
 		return []form{link}
-	case hasExtension(file, ".yml", ".yaml") && inFolder(file, ".github", ".circleci"), name == ".gitlab-ci.yml":
+	case code.HasExtension(file, ".yml", ".yaml") && inFolder(file, ".github", ".circleci"), name == ".gitlab-ci.yml":
 		return []form{command, localAction}
-	case hasExtension(file, ".sh"), name == "makefile":
+	case code.HasExtension(file, ".sh"), name == "makefile":
 		return []form{command}
 	}
 	return nil
@@ -91,7 +91,7 @@ func references(file *code.File) iter.Seq[reference] {
 }
 
 func toleratesFailedImports(file *code.File) bool {
-	return hasExtension(file.Path, ".py") && slices.ContainsFunc(file.Raw(), func(line string) bool {
+	return code.HasExtension(file.Path, ".py") && slices.ContainsFunc(file.Raw(), func(line string) bool {
 		return strings.Contains(line, "except ") && containsAny(line, "ImportError", "ModuleNotFoundError")
 	})
 }
@@ -117,7 +117,7 @@ func headerPaths(from, name string) []string {
 func scriptPaths(from, name string) []string {
 	paths := besideFile(from, name)
 	module := paths[0]
-	if hasExtension(module, ".js", ".jsx", ".mjs", ".cjs") {
+	if code.HasExtension(module, ".js", ".jsx", ".mjs", ".cjs") {
 		module = strings.TrimSuffix(module, path.Ext(module))
 	}
 	for ext := range strings.FieldsSeq(scriptExtensions + " .d.ts .json") {
@@ -150,6 +150,6 @@ func pythonPaths(from, name string) []string {
 }
 
 func rustPaths(from, name string) []string {
-	beside, below := path.Join(path.Dir(from), name), path.Join(path.Dir(from), stem(from), name)
+	beside, below := path.Join(path.Dir(from), name), path.Join(path.Dir(from), code.Stem(from), name)
 	return []string{beside + ".rs", beside + "/mod.rs", below + ".rs", below + "/mod.rs"}
 }

@@ -78,14 +78,14 @@ func (r removal) isDetachedMember() bool {
 	switch {
 	case r.scope.extensions == scriptExtensions:
 		return !scriptKeyword().MatchString(line)
-	case hasExtension(r.diff.Old.Path, ".swift"):
+	case code.HasExtension(r.diff.Old.Path, ".swift"):
 		return strings.TrimLeft(line, " \t") != line
 	}
 	return strings.HasPrefix(line, "func (")
 }
 
 // isHeader reports whether a file is a C header. One that is deleted whole often comes from a dependency afterwards.
-func isHeader(file string) bool { return hasExtension(file, ".h", ".hh", ".hpp") }
+func isHeader(file string) bool { return code.HasExtension(file, ".h", ".hh", ".hpp") }
 
 func (r removal) isTraceable() bool {
 	if r.member {
@@ -97,7 +97,7 @@ func (r removal) isTraceable() bool {
 }
 
 func (r removal) isPrivate() bool {
-	switch extension(r.diff.Old.Path) {
+	switch code.Extension(r.diff.Old.Path) {
 	case ".go":
 		return r.Name[0] >= 'a' && r.Name[0] <= 'z'
 	case ".py":
@@ -109,13 +109,13 @@ func (r removal) isPrivate() bool {
 }
 
 func (r removal) isLocalToCFile() bool {
-	return hasExtension(r.diff.Old.Path, ".c", ".cc", ".cpp", ".cxx") &&
+	return code.HasExtension(r.diff.Old.Path, ".c", ".cc", ".cpp", ".cxx") &&
 		(r.Kind == code.Type || containsAny(r.declaration(), "static ", "define "))
 }
 
-func (r removal) isGo() bool { return extension(r.diff.Old.Path) == ".go" }
+func (r removal) isGo() bool { return code.Extension(r.diff.Old.Path) == ".go" }
 
-func (r removal) isJVM() bool { return hasExtension(r.diff.Old.Path, ".java", ".kt") }
+func (r removal) isJVM() bool { return code.HasExtension(r.diff.Old.Path, ".java", ".kt") }
 
 func (r removal) inPackage(file *code.File) bool {
 	return (!r.isGo() || path.Dir(file.Path) == r.folder()) && packageOf(file) == r.pkg
@@ -137,7 +137,7 @@ func (r removal) visibleIn(file *code.File) bool {
 func (r removal) replacedBy(file *code.File) bool {
 	inheritable := r.member || r.isJVM() && file.Path != r.diff.Path
 	// Rust's paths are matched by their last module alone.
-	namesake := hasExtension(file.Path, ".rs") && referenceWord(file.Path) == referenceWord(r.diff.Old.Path)
+	namesake := code.HasExtension(file.Path, ".rs") && referenceWord(file.Path) == referenceWord(r.diff.Old.Path)
 	return inheritable || namesake || r.visibleIn(file)
 }
 

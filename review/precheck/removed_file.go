@@ -63,7 +63,7 @@ func removedFiles(ctx context.Context, in Input) ([]result.Finding, error) {
 // mayBeInstalled reports whether an absolute Python import meant a file of a package that is gone whole. Such a
 // package has usually become a dependency, or moved under another root.
 func mayBeInstalled(module, file string, present map[string]bool) bool {
-	if extension(file) != ".py" || strings.HasPrefix(module, ".") {
+	if code.Extension(file) != ".py" || strings.HasPrefix(module, ".") {
 		return false
 	}
 	top, _, _ := strings.Cut(module, ".")
@@ -94,7 +94,7 @@ func fate(f repo.FileChange) string {
 
 // referenceWord returns a word that a reference to a file is sure to hold.
 func referenceWord(file string) string {
-	name := stem(file)
+	name := code.Stem(file)
 	if name == "index" || name == "__init__" || name == "mod" {
 		name = cmp.Or(strings.Trim(path.Base(path.Dir(file)), "."), name)
 	}

@@ -40,7 +40,7 @@ var scopes = []*scope{
 }
 
 func scopeOf(file string) *scope {
-	ext := extension(file) + " "
+	ext := code.Extension(file) + " "
 	for _, s := range scopes {
 		if ext != " " && strings.Contains(s.extensions+" ", ext) {
 			return s
@@ -104,7 +104,7 @@ var (
 
 // binds reports whether a line may import, declare or assign a name.
 func binds(file *code.File, line int, name string) bool {
-	isGo := extension(file.Path) == ".go"
+	isGo := code.Extension(file.Path) == ".go"
 	if first, last := listAround(file, line); !isGo && (importStart().MatchString(first) || strings.Contains(last, "} = ")) {
 		return true
 	}

@@ -44,12 +44,18 @@ var (
 	jsonComment = lazyPattern(`(?m)(^|\s)/[/*]`)
 )
 
+// maxParsedBytes bounds a file that is parsed, since a syntax tree takes many times its size.
+const maxParsedBytes = 8 << 20
+
 // brokenSyntax reports files that no longer parse, or are new and do not.
 func brokenSyntax(_ context.Context, in Input) ([]result.Finding, error) {
 	var findings []result.Finding
 	for _, d := range in.Diffs {
-		format, known := syntaxes[extension(d.Path)]
+		format, known := syntaxes[code.Extension(d.Path)]
 		if !known || d.After == nil || len(d.After.Raw()) == 0 || d.New.Mode == repo.Symlink || isFixture(d.Path) {
+			continue
+		}
+		if d.After.Size > maxParsedBytes || d.Before != nil && d.Before.Size > maxParsedBytes {
 			continue
 		}
 		text := rawText(d.After)
@@ -83,7 +89,7 @@ func isDialect(d *code.Diff, format syntax, text string) bool {
 	case format.name != "JSON":
 	case lenientJSON().MatchString(d.Path):
 		return true
-	case d.Before == nil && stem(d.Path) != "package":
+	case d.Before == nil && code.Stem(d.Path) != "package":
 		if jsonLines := json.Valid([]byte(d.After.Raw()[0])); jsonLines || jsonComment().MatchString(text) {
 			return true
 		}

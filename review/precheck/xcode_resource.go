@@ -74,7 +74,7 @@ func xcodeResources(_ context.Context, in Input) ([]result.Finding, error) {
 		}
 		for _, use := range uses {
 			file := strings.ToLower(use.name) // whether letter case matters in a file's name depends on the device
-			if !declared[use.name] && (r.declare != nil || !declared[stem(file)] && !declared[path.Base(file)]) {
+			if !declared[use.name] && (r.declare != nil || !declared[code.Stem(file)] && !declared[path.Base(file)]) {
 				declared[use.name] = true // once is enough
 				findings = append(findings, placed(result.Finding{
 					Severity:   r.severity,
@@ -128,12 +128,12 @@ func (r resource) declared(tree *code.Tree) (map[string]bool, error) {
 		switch {
 		case r.declare == nil:
 			for element := range strings.SplitSeq(name, "/") {
-				if hasExtension(element, extensions...) {
-					plain := strings.ToLower(stem(element)) // without the scale and device: logo@2x~ipad
+				if code.HasExtension(element, extensions...) {
+					plain := strings.ToLower(code.Stem(element)) // without the scale and device: logo@2x~ipad
 					names[plain[:strings.IndexAny(plain+"@", "@~")]] = true
 				}
 			}
-		case hasExtension(name, extensions...):
+		case code.HasExtension(name, extensions...):
 			file, unreadable := tree.File(name)
 			if unreadable != nil {
 				return nil, err

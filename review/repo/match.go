@@ -26,6 +26,9 @@ func matchLines(a, b []string, match func(i, j int)) {
 	for ; start < endA && start < endB && a[endA-1] == b[endB-1]; endA, endB = endA-1, endB-1 {
 		match(endA-1, endB-1)
 	}
+	if start == endA || start == endB {
+		return
+	}
 	ids := map[string]int{}
 	tokenize := func(lines []string) []token {
 		tokens := make([]token, len(lines))
