@@ -14,6 +14,7 @@ import (
 	"reviewer/checklist"
 	"reviewer/internal/problem"
 	"reviewer/provider"
+	"reviewer/report"
 )
 
 // RepositoryFile is where a repository keeps its settings.
@@ -131,8 +132,13 @@ func decodeSettings(doc *Document) (Settings, error) {
 	if err := doc.Decode(&s); err != nil {
 		return s, err
 	}
-	err := s.tidy(complainOf(doc))
-	return s, err
+	if err := s.tidy(complainOf(doc)); err != nil {
+		return s, err
+	}
+	if _, err := report.Formats(s.Run.Format); err != nil {
+		return s, doc.Problem([]string{"run", "format"}, err.Error(), problem.Hint(err))
+	}
+	return s, nil
 }
 
 func complainOf(doc *Document) complaint {

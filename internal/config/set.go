@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"reviewer/internal/problem"
 	"reviewer/internal/text"
+	"reviewer/provider"
 )
 
 const byteOrderMark = "\uFEFF"
@@ -34,6 +36,7 @@ func Set(name string, data []byte, key, words []string) ([]byte, error) {
 	}
 	if IsEndpointKey(key) {
 		_, err = decodeEndpoints(doc)
+		err = cmp.Or(err, checkAlone(key, value))
 	} else {
 		_, err = decodeSettings(doc)
 	}
@@ -44,6 +47,17 @@ func Set(name string, data []byte, key, words []string) ([]byte, error) {
 		edited = byteOrderMark + edited
 	}
 	return []byte(edited), err
+}
+
+// checkAlone checks one value of an endpoint among sound others, since the rest of its table may be yet to come.
+func checkAlone(key []string, value string) error {
+	var tables providerTables
+	if reference.MatchString(value) || toml.Unmarshal([]byte(keyText(key)+" = "+value), &tables) != nil {
+		return nil // the first is known only in a run, and the second is the whole file's error
+	}
+	e := *cmp.Or(tables.Default, new(tables.Named[key[1]]))
+	e.API, e.Cache = fold(e.API), fold(e.Cache)
+	return overlay(provider.Endpoint{BaseURL: "http://localhost", AllowHTTP: true, ClientCert: "set", ClientKey: "set"}, e).Validate()
 }
 
 // valueOf returns words as TOML of the key's type.

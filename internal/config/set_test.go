@@ -28,6 +28,8 @@ var edits = []struct{ before, key, value, after string }{
 	{"judge = { model = 'a' }\n", "judge.provider", "b", "judge = { model = 'a', provider = 'b' }\n"},
 	{"[items]\na = {}\n", "items.a.model", "m", "[items]\na = { model = 'm' }\n"},
 	{"[items.a]\n", "items.'b c'.model", "m", "[items.a]\n\n[items.'b c']\nmodel = 'm'\n"},
+	{"", "provider.base_url", "http://lan.example", "[provider]\nbase_url = 'http://lan.example'\n"},
+	{"", "providers.a.base_url", "${URL}", "[providers.a]\nbase_url = '${URL}'\n"},
 	{"\uFEFF[run]\r\n", "run.tone", "a\n[b]'", "\uFEFF[run]\r\ntone = \"a\\n[b]'\"\r\n"},
 }
 
@@ -44,6 +46,8 @@ func TestSetRefusesWhatCannotWork(t *testing.T) {
 		"depth quick": `unknown key "depth"`, "run quick": "is a table", "run.depth a b": "takes one value", "run.depth.x a": "unknown key",
 		"run.timeout 5": "not a duration", "design.enabled maybe": "true or false", "gates.1.name x": "list of tables",
 		"run.exclude [a": "not a glob", "run.guideline_files ../a.md": "cannot hold", "a=b c": "is not a key",
+		"run.format pdf": "unknown format", "run.budget_usd inf": "cannot be +Inf", "queue.exclude_branches [a": "not a glob",
+		"provider.base_url example.com": "not an http", "providers.A.api rest": "unknown api",
 	} {
 		words := strings.Fields(line)
 		_, err := set(t, "", words[0], words[1:]...)

@@ -107,7 +107,7 @@ func (r Run) check(complain complaint) error {
 	}
 	for key, field := range keys(reflect.TypeFor[Run]()) {
 		v := reflect.ValueOf(r).FieldByIndex(field.Index)
-		if v.CanInt() && v.Int() < 0 || v.CanFloat() && (v.Float() < 0 || math.IsNaN(v.Float())) {
+		if v.CanInt() && v.Int() < 0 || v.CanFloat() && !(v.Float() >= 0 && v.Float() <= math.MaxFloat64) {
 			return complain([]string{key}, fmt.Sprintf("cannot be %v", v), "give a positive number, or leave it out")
 		}
 	}
