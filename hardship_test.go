@@ -121,6 +121,7 @@ func TestASignalAtAnyStageLeavesAnIncompleteRun(t *testing.T) {
 			if err := cmd.Process.Signal(sent); err != nil {
 				t.Fatal(err)
 			}
+			_ = cmd.Process.Signal(sent) // again, as timeout(1) does; the program may be gone
 			<-ended
 			run, err := runs.Read(filepath.Join(b.repo.Dir, runs.Dir, "latest"))
 			if code := cmd.ProcessState.ExitCode(); code != 130 || err != nil || run.Status != result.Incomplete || len(b.inRuns(".new-*")) > 0 {

@@ -162,3 +162,14 @@ func TestQueueShardsShareOutTheJobs(t *testing.T) {
 	}
 	b.checkReviewedOnce()
 }
+
+func TestRerunPaysOnceForACommitThatHadSeveralJobs(t *testing.T) {
+	t.Parallel()
+	b := newBacklog(t, 1, testkit.Script{}.Reply)
+	b.jobs("HEAD", "--depth", "quick")
+	b.jobs("HEAD", "--depth", "thorough")
+	if again := b.jobs("rerun", "HEAD"); len(again) != 1 || again[0].Depth != "thorough" {
+		t.Errorf("it added %+v", again)
+	}
+	b.jobs("wait")
+}

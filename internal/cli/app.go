@@ -30,7 +30,7 @@ func (c console) run(ctx context.Context, args []string) int {
 	default:
 		code = exitCannotRun
 		c.sayFailure("", err)
-		c.suggestCommand(ctx, app, line)
+		c.suggestCommand(ctx, line)
 	}
 	c.noteBranchNamedAsCommand(ctx, app, line)
 	return int(code)

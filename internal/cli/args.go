@@ -11,7 +11,8 @@ import (
 type commandLine struct {
 	command, operands []string
 	flags             []givenFlag
-	lacksValue        bool // the last flag
+	lacksValue        bool           // the last flag
+	choices           []*cli.Command // that could have followed command
 }
 
 // A givenFlag is a flag as it was typed, and the next word if that is its value.
@@ -31,10 +32,10 @@ func parseLine(app *cli.App, args []string) (line commandLine) {
 			}
 		}
 	})
-	choices := app.Commands
+	line.choices = app.Commands
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
-		named := slices.IndexFunc(choices, func(c *cli.Command) bool { return c.HasName(arg) })
+		named := slices.IndexFunc(line.choices, func(c *cli.Command) bool { return c.HasName(arg) })
 		switch {
 		case arg == "--":
 			line.operands, i = append(line.operands, args[i+1:]...), len(args)
@@ -49,7 +50,7 @@ func parseLine(app *cli.App, args []string) (line commandLine) {
 			}
 			line.flags = append(line.flags, flag)
 		case named >= 0 && len(line.operands) == 0:
-			line.command, choices = append(line.command, arg), choices[named].Subcommands
+			line.command, line.choices = append(line.command, arg), line.choices[named].Subcommands
 		default:
 			line.operands = append(line.operands, arg)
 		}

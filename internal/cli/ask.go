@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"reviewer/internal/config"
 	"reviewer/internal/problem"
 	"reviewer/report"
+	"reviewer/review/agent"
 	"reviewer/review/ask"
 )
 
@@ -50,6 +52,9 @@ func (c console) ask(ctx context.Context, f *reviewFlags, question string) error
 	defer cancel()
 	c.say("asking %s", model.Name())
 	answer, err := ask.Ask(ctx, ask.Question{Text: question, About: p.change.Head, Model: model, MaxTurns: p.cfg.Run.MaxTurns})
+	if errors.Is(err, agent.ErrNoAnswer) {
+		err = problem.Wrap(err, "ask something narrower, or choose another model with --model")
+	}
 	if err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}

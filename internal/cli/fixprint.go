@@ -47,7 +47,7 @@ func outcomeRows(outcomes []fix.Outcome) []outcomeRow {
 
 func (c console) sayOutcome(o fix.Outcome) {
 	if o.Status != fix.Planned {
-		writePlan(c.stderr, o)
+		fmt.Fprint(c.stderr, plansOf(o))
 	}
 	switch o.Status {
 	case fix.Planned:
@@ -58,14 +58,16 @@ func (c console) sayOutcome(o fix.Outcome) {
 	}
 }
 
-func writePlan(w io.Writer, o fix.Outcome) {
-	if o.Plan == "" {
-		return
+// plansOf returns the outcomes' plans as printable lines.
+func plansOf(outcomes ...fix.Outcome) string {
+	var b strings.Builder
+	for _, o := range outcomes {
+		if o.Plan != "" {
+			fmt.Fprintln(&b, report.Printable(fmt.Sprintf("Plan for %s %s: %s", o.Job.ID, o.Job.Location(), o.Job.Title)))
+			fmt.Fprintln(&b, printableLines("    "+strings.ReplaceAll(o.Plan, "\n", "\n    ")))
+		}
 	}
-	fmt.Fprintln(w, report.Printable(fmt.Sprintf("Plan for %s %s: %s", o.Job.ID, o.Job.Location(), o.Job.Title)))
-	for line := range strings.SplitSeq(o.Plan, "\n") {
-		fmt.Fprintln(w, report.Printable("    "+line))
-	}
+	return b.String()
 }
 
 func (c console) printFixed(done fixed, f *fixing, asJSON bool) error {
@@ -98,9 +100,8 @@ func (c console) printFixed(done fixed, f *fixing, asJSON bool) error {
 			Usage    result.Spend `json:"usage"`
 		}{outcomeRows(done.outcomes), append([]string{}, done.files...), done.diff.Text, done.commit, done.usage.Spend})
 	case f.planOnly:
-		for _, o := range done.outcomes {
-			writePlan(c.stdout, o)
-		}
+		_, err := io.WriteString(c.stdout, plansOf(done.outcomes...))
+		return err
 	case f.mode() == fix.Print:
 		_, err := io.WriteString(c.stdout, done.diff.Text)
 		return err

@@ -43,7 +43,7 @@ func (f *reviewFlags) definitions() []cli.Flag {
 		switchFlag(groupChange, "staged", "what is staged", &f.selection.Staged),
 		switchFlag(groupChange, "dirty", "all uncommitted work, untracked files included", &f.selection.Dirty),
 		switchFlag(groupChange, "fetch", "fetch the history that a shallow clone lacks", &f.selection.Fetch),
-		textFlag(groupChange, "since", "build on the run at `PATH`, or on this branch's last", &f.since),
+		textFlag(groupChange, "since", "build on an earlier `RUN`: its path, or last for this branch's latest", &f.since),
 		repeatableFlag(groupChange, "context", "read what the change is meant to do from `FILE`, such as a ticket", func(files []string) { f.context = files }),
 
 		textFlag(groupDepth, "depth", "`DEPTH`: quick, standard (default) or thorough", &run.Depth),

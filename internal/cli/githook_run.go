@@ -52,7 +52,7 @@ func (c console) beforePush(ctx context.Context, f *gitHookFlags, input io.Reade
 	if terms == nil {
 		return err
 	}
-	pushes, err := githook.Pushes(input, c.getenv)
+	pushes, err := unlessDone(ctx, func() ([]githook.Push, error) { return githook.Pushes(input, c.getenv) })
 	if err != nil {
 		return err
 	}

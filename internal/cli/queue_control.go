@@ -170,7 +170,7 @@ func (c console) cancelJobs(ctx context.Context, f *queueFlags, names []string, 
 
 func (c console) rerunJobs(ctx context.Context, f *queueFlags, names []string, all bool) error {
 	return c.changeJobs(ctx, f, names, all, func(l queueListing) (added []jobs.Job, err error) {
-		for _, job := range l.jobs {
+		for _, job := range jobs.NewestOfEach(l.jobs) {
 			if job.Commit == "" || all && job.State != jobs.Failed && job.State != jobs.Incomplete {
 				continue
 			}

@@ -56,10 +56,8 @@ func (c console) printRefined(done refined, last *runs.Run, d *delivery) error {
 		return report.WriteJSON(c.stdout, done.document(last, usage))
 	}
 	if state.Stop == fix.OnlyPlanned {
-		for _, o := range state.Rounds[0].Outcomes {
-			writePlan(c.stdout, o)
-		}
-		return nil
+		_, err := fmt.Fprint(c.stdout, plansOf(state.Rounds[0].Outcomes...))
+		return err
 	}
 	err := c.present(last, d)
 	switch {

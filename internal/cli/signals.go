@@ -6,9 +6,13 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 )
 
 var errInterrupted = errors.New("interrupted")
+
+// echoTime is how long a signal counts as a copy of the first. timeout(1) signals a program, and then its group.
+const echoTime = time.Second
 
 // untilInterrupted returns a context that ends with errInterrupted at Ctrl-C, or when the terminal closes.
 func untilInterrupted() context.Context {
@@ -28,8 +32,9 @@ func untilInterrupted() context.Context {
 		case <-signals:
 		case <-hangUps:
 		}
-		signal.Stop(signals) // a second one ends the program at once
 		interrupt(errInterrupted)
+		time.Sleep(echoTime)
+		signal.Stop(signals) // a further one ends the program at once
 	}()
 	return ctx
 }

@@ -63,7 +63,7 @@ func (w *Work) Deliver(ctx context.Context, patch *Patch, outcomes []Outcome) (c
 	case w.mode == Apply:
 		return "", w.repo.WriteFiles(patch.merged("the work tree"))
 	}
-	if commit, err = patch.patched.WriteCommit(ctx, w.by.message(outcomes), w.by.author); err != nil {
+	if commit, err = w.by.commit(ctx, patch, outcomes); err != nil {
 		return "", err
 	}
 	return commit, patch.land(ctx, w.repo, commit, "reviewer fix")

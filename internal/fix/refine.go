@@ -117,7 +117,7 @@ func (r *Refinery) round(ctx context.Context, state *Refinement, due []result.Fi
 		return round, err
 	}
 	round.Undone = "it was stopped before its review"
-	commit, err := patch.patched.WriteCommit(ctx, r.By.message(round.Outcomes), r.By.author)
+	commit, err := r.By.commit(ctx, patch, round.Outcomes)
 	if err != nil {
 		return round, err
 	}

@@ -45,6 +45,15 @@ func Sign(ctx context.Context, r *repo.Repo, settings config.Fix) (by Signature,
 	return by, r.CheckAuthor(ctx, by.author)
 }
 
+// commit writes the commit of a patch. No ref moves.
+func (by Signature) commit(ctx context.Context, patch *Patch, outcomes []Outcome) (string, error) {
+	id, err := patch.patched.WriteCommit(ctx, by.message(outcomes), by.author)
+	if err != nil && problem.Hint(err) == "" {
+		err = problem.Wrap(err, "check that git commit works here: it needs space, the right to write, and any key that it signs with")
+	}
+	return id, err
+}
+
 // message keeps a model's words to lines that cannot pass for trailers.
 func (by Signature) message(outcomes []Outcome) string {
 	const maxTitleBytes, maxSummaryBytes = 64, 400

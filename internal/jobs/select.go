@@ -89,6 +89,18 @@ func Exclusion(settings config.Queue, messages []string, branches ...string) (st
 	return reason, nil
 }
 
+// NewestOfEach returns, of jobs given oldest first, the last one for each commit or branch in each work tree.
+func NewestOfEach(jobs []Job) (newest []Job) {
+	seen := map[[2]string]bool{}
+	for _, job := range slices.Backward(jobs) {
+		if key := [2]string{job.Dir, job.work()}; !seen[key] {
+			newest, seen[key] = append(newest, job), true
+		}
+	}
+	slices.Reverse(newest)
+	return newest
+}
+
 // Named returns the jobs that a user means by a job's ID, a branch, any revision or a range.
 func Named(ctx context.Context, r *repo.Repo, jobs []Job, name string) []Job {
 	keep := func(wanted func(Job) bool) []Job {

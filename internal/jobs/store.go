@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,7 +39,7 @@ func (q *Queue) locked(f func() error) error {
 	lock := flock.New(q.path(filesLock))
 	var err error
 	for _, dir := range []string{activeDir, endedDir, ownersDir} {
-		err = errors.Join(err, os.MkdirAll(q.path(dir), 0o755))
+		err = cmp.Or(err, os.MkdirAll(q.path(dir), 0o755))
 	}
 	if err == nil {
 		err = lock.Lock()

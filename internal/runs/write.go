@@ -30,7 +30,7 @@ const (
 	draftPrefix = ".new-"
 	draftsLock  = ".lock" // held shared by every run that has a draft
 	nameLayout  = "2006-01-02T15-04-05Z"
-	writeHint   = "free some space, or name a folder that can be written with -o"
+	writeHint   = "free some space, or make the folder writable; a review can write elsewhere with -o DIR"
 )
 
 // A Folder is where one run writes. In a repository it has a hidden name until Finish, so that no reader meets half a run.
