@@ -77,7 +77,6 @@ func (s *Settings) checkRules(complain complaint) error {
 	for i := range s.Hooks {
 		errs = append(errs, s.Hooks[i].tidy(under(numbered("hooks", i)...)))
 	}
-	errs = append(errs, checkGlobs("exclude_branches", s.Queue.ExcludeBranches, under("queue")))
 	if err := s.Design.Check(); err != nil {
 		errs = append(errs, complain([]string{"design"}, "is wrong: "+err.Error(), "correct the value"))
 	}

@@ -46,7 +46,7 @@ func TestSetRefusesWhatCannotWork(t *testing.T) {
 		"depth quick": `unknown key "depth"`, "run quick": "is a table", "run.depth a b": "takes one value", "run.depth.x a": "unknown key",
 		"run.timeout 5": "not a duration", "design.enabled maybe": "true or false", "gates.1.name x": "list of tables",
 		"run.exclude [a": "not a glob", "run.guideline_files ../a.md": "cannot hold", "a=b c": "is not a key",
-		"run.format pdf": "unknown format", "run.budget_usd inf": "cannot be +Inf", "queue.exclude_branches [a": "not a glob",
+		"run.format pdf": "unknown format", "run.budget_usd inf": "cannot be +Inf",
 		"provider.base_url example.com": "not an http", "providers.A.api rest": "unknown api",
 	} {
 		words := strings.Fields(line)
