@@ -51,17 +51,8 @@ func (c console) suggestCommand(ctx context.Context, line commandLine) {
 
 // noteBranchNamedAsCommand speaks up where a line that ran a command could have meant the review against a branch.
 func (c console) noteBranchNamedAsCommand(ctx context.Context, app *cli.App, line commandLine) {
-	if !line.couldBeReview(app.Command("review")) {
-		return
-	}
-	r, err := repo.Open(ctx, c.repoDir(line.dir()))
-	if err != nil {
-		return
-	}
-	defer r.Close()
-	name := line.command[0]
-	if tip, _ := r.BranchTip(ctx, name); tip != "" && name != r.Branch() { // the note is a courtesy
-		c.say("%s was taken as the command; to review against the branch, write: reviewer review %[1]s", name)
+	if line.couldBeReview(app.Command("review")) && repo.HasOtherBranch(ctx, c.repoDir(line.dir()), line.command[0]) {
+		c.say("%s was taken as the command; to review against the branch, write: reviewer review %[1]s", line.command[0])
 	}
 }
 
