@@ -57,7 +57,7 @@ runs:
         FAIL_ON: ${{ inputs.fail-on }}
         FORMAT: ${{ inputs.format }}
         TARGET: ${{ inputs.target }}
-        TRUSTED: ${{ !github.event.pull_request || github.event.pull_request.head.repo.full_name == github.repository }}
+        TRUSTED: ${{ !github.event.pull_request || github.event.pull_request.head.repo.full_name == github.repository && github.actor != 'dependabot[bot]' }}
       run: |
         report=$RUNNER_TEMP/reviewer-report last=$RUNNER_TEMP/reviewer-last
         mkdir -p "$last"
