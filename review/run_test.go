@@ -173,3 +173,35 @@ func TestEveryChangedLineIsInExactlyOneShard(t *testing.T) {
 		}
 	}
 }
+
+func TestProgressCountsTokensBeforeAConversationEnds(t *testing.T) {
+	change, script := shop(t)
+	e := testkit.NewEndpoint(testkit.Options{}, script.Reply)
+	defer e.Close()
+	var first sync.Once
+	opts, ended, tokens := optionsFor(t, e, provider.Limits{}), 0, 0
+	opts.Trace = func(Trace) { ended++ }
+	opts.Progress = func(p Progress) {
+		if p.Tokens < tokens {
+			t.Errorf("the count fell from %d to %d", tokens, p.Tokens)
+		}
+		if tokens = p.Tokens; tokens > 0 {
+			first.Do(func() {
+				if ended > 0 {
+					t.Error("no tokens were shown until a conversation had ended")
+				}
+			})
+		}
+	}
+	res, err := Run(t.Context(), change, opts)
+	if err != nil || tokens != res.Usage.PromptTokens+res.Usage.OutputTokens {
+		t.Errorf("shown %d of %+v: %v", tokens, res.Usage.Spend, err)
+	}
+}
+
+func TestBlankLinesCountTowardsTheLimitOnChangedText(t *testing.T) {
+	l := newLife(t, nil)
+	if res := l.push(texts{"a.py": strings.Repeat("\n", maxChangedBytes+1)}); res.Status != result.Incomplete || l.asked > 0 {
+		t.Errorf("%s after %d requests", res.Status, l.asked)
+	}
+}

@@ -2,7 +2,6 @@ package review
 
 import (
 	"strings"
-	"sync"
 	"testing"
 
 	"reviewer/internal/testkit"
@@ -227,27 +226,11 @@ func TestABranchsDismissalGatesByItsWorstClaim(t *testing.T) {
 	}
 }
 
-func TestProgressCountsTokensBeforeAConversationEnds(t *testing.T) {
-	change, script := shop(t)
-	e := testkit.NewEndpoint(testkit.Options{}, script.Reply)
-	defer e.Close()
-	var first sync.Once
-	opts, ended, tokens := optionsFor(t, e, provider.Limits{}), 0, 0
-	opts.Trace = func(Trace) { ended++ }
-	opts.Progress = func(p Progress) {
-		if p.Tokens < tokens {
-			t.Errorf("the count fell from %d to %d", tokens, p.Tokens)
+func TestChecksThatDidNotFinishResolveNothing(t *testing.T) {
+	m := &memory{Result: &result.Result{Findings: []result.Finding{{File: "a.json", Mechanical: true}}}}
+	for _, finished := range []bool{false, true} {
+		if claims := m.compare(nil, finished, nil); len(claims) != 1 || claims[0].Stands() == finished {
+			t.Errorf("finished %v: %+v", finished, claims)
 		}
-		if tokens = p.Tokens; tokens > 0 {
-			first.Do(func() {
-				if ended > 0 {
-					t.Error("no tokens were shown until a conversation had ended")
-				}
-			})
-		}
-	}
-	res, err := Run(t.Context(), change, opts)
-	if err != nil || tokens != res.Usage.PromptTokens+res.Usage.OutputTokens {
-		t.Errorf("shown %d of %+v: %v", tokens, res.Usage.Spend, err)
 	}
 }
