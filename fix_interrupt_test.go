@@ -105,7 +105,7 @@ func newScene(t *testing.T, dirty bool) *scene {
 	}
 	s.env = []string{
 		"PATH=" + s.shims + ":" + os.Getenv("PATH"), "REAL_GIT=" + git, "CALLS=" + filepath.Join(s.shims, "calls"), "HOME=" + s.shims, "GIT_CONFIG_NOSYSTEM=1",
-		"REVIEWER_BASE_URL=" + endpoint.URL, "REVIEWER_MODEL=" + testkit.ModelName,
+		"REVIEWER_BASE_URL=" + endpoint.URL, "REVIEWER_MODEL=" + testkit.ModelName, raceOptions,
 	}
 	r := s.template
 	r.Git("config", "user.name", "Test")

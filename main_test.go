@@ -34,9 +34,12 @@ func TestScripts(t *testing.T) {
 // extraCommands holds the commands that only the scripts of one feature need.
 var extraCommands = map[string]func(*testscript.TestScript, bool, []string){}
 
+// raceOptions make a race in the program change its exit code, and spare it a second's sleep at each exit.
+const raceOptions = "GORACE=halt_on_error=1 atexit_sleep_ms=0"
+
 func setUp(env *testscript.Env) error {
 	env.Cd = filepath.Join(env.WorkDir, "repo")
-	env.Vars = append(env.Vars,
+	env.Vars = append(env.Vars, raceOptions,
 		"HOME="+filepath.Join(env.WorkDir, "home"), "GIT_CONFIG_NOSYSTEM=1", "RUN="+filepath.Join(env.Cd, ".reviewer", "runs", "latest"),
 		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
 	)

@@ -62,7 +62,7 @@ func (b *backlog) program(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
 	cmd.Dir = b.repo.Dir
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "HOME=" + b.home,
-		"REVIEWER_BASE_URL=" + b.endpoint.URL, "REVIEWER_MODEL=" + testkit.ModelName, "REVIEWER_API_KEY=key"}
+		"REVIEWER_BASE_URL=" + b.endpoint.URL, "REVIEWER_MODEL=" + testkit.ModelName, "REVIEWER_API_KEY=key", raceOptions}
 	return cmd
 }
 
