@@ -143,10 +143,10 @@ func carried(change *view.Change, f result.Finding, search view.Search) *judge.C
 			place = whole.PlaceAt(symbol.Start)
 		}
 		claim.Settle(place)
-		claim.Placement = result.Unplaced
+		claim.Placement, claim.Rewritten = result.Unplaced, true
 	}
 	forgetVerdict(claim)
-	claim.Edited, claim.Replacement = true, nil
+	claim.Edited, claim.Replacement, claim.Ranked = true, nil, false // the edit may have made it worse
 	return claim
 }
 
@@ -154,7 +154,7 @@ func carried(change *view.Change, f result.Finding, search view.Search) *judge.C
 func (a *account) resolveUnjudged(claims []*judge.Claim) {
 	for _, claim := range judge.Standing(claims) {
 		missed := func(f *file) bool { return f.Path == claim.File && (f.missed > 0 || f.Status == result.Failed) }
-		if claim.Edited && claim.Placement == result.Unplaced && !slices.ContainsFunc(a.files, missed) {
+		if claim.Edited && claim.Rewritten && !slices.ContainsFunc(a.files, missed) {
 			claim.Resolve("its code has changed, and the new code was read")
 		}
 	}

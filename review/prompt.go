@@ -49,6 +49,11 @@ func newBriefing(change *repo.Change, a *account, opts Options, room int) briefi
 	for _, item := range opts.Items {
 		b.extraBytes = max(b.extraBytes, len(task(item)))
 	}
+	if opts.Earlier != nil {
+		for _, item := range checklist.Join(opts.Items) {
+			b.extraBytes = max(b.extraBytes, len(task(item)))
+		}
+	}
 	b.extraBytes += len(b.rules.forShard(a.names()))
 	for _, tool := range opts.Outside {
 		b.extraBytes += len(tool.Name) + len(tool.Description) + len(tool.RawParameters)

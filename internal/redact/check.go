@@ -7,7 +7,7 @@ import (
 	"reviewer/internal/text"
 )
 
-// Check returns a value that changes with the secrets in some lines, and is too short to give one away.
+// Check returns a value that changes with the secrets in some lines, and is too short to give even a PIN away.
 func Check(lines ...string) string {
-	return fmt.Sprintf("%04x", crc32.ChecksumIEEE([]byte(text.OneLine(fmt.Sprint(lines))))&0xffff)
+	return fmt.Sprintf("%02x", crc32.ChecksumIEEE([]byte(text.OneLine(fmt.Sprint(lines))))&0xff)
 }

@@ -15,17 +15,18 @@ type File struct {
 	CRLF      bool // some line ends so
 	Extracted bool // a notebook or PDF: the lines are not the stored lines
 
-	folder  string // "" at the root
-	text    string // lines end in a bare \n
-	lang    *language
-	shelf   shelfKey
-	raw     func() []string
-	masked  func() []string
-	starts  func() []int  // offset of each line, then of the end
-	code    func() string // text with comments and strings blanked, offset for offset
-	decls   func() *declarations
-	imports func() imports
-	names   func() map[string]bool // the words of its code
+	folder   string // "" at the root
+	text     string // lines end in a bare \n
+	lang     *language
+	shelf    shelfKey
+	raw      func() []string
+	masked   func() []string
+	starts   func() []int  // offset of each line, then of the end
+	code     func() string // text with comments and strings blanked, offset for offset
+	decls    func() *declarations
+	imports  func() imports
+	trigrams func() trigrams
+	names    func() map[string]bool // the words of its code
 }
 
 func newFile(path, text string) *File {
@@ -40,6 +41,7 @@ func newFile(path, text string) *File {
 	f.starts = sync.OnceValue(func() []int { return lineStarts(f.text) })
 	f.code = sync.OnceValue(func() string { return f.lang.blank(f.text) })
 	f.decls = sync.OnceValue(func() *declarations { return outline(f) })
+	f.trigrams = sync.OnceValue(func() trigrams { return trigramsOf(f.text) })
 	f.imports = sync.OnceValue(func() imports { return readImports(f) })
 	f.names = sync.OnceValue(func() map[string]bool {
 		names := map[string]bool{}

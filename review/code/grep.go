@@ -12,6 +12,9 @@ import (
 	"reviewer/review/repo"
 )
 
+// worthIndexing is how many searches of all text cost as much as finding its trigrams.
+const worthIndexing = 30
+
 // A Hit is a line that a search found.
 type Hit struct {
 	Path string
@@ -35,11 +38,14 @@ func (t *Tree) Grep(ctx context.Context, pattern *regexp.Regexp, glob string, li
 	for _, s := range shelves {
 		files = append(files, s.files...)
 	}
-	slices.SortFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 	var required literals
 	if tree, err := syntax.Parse(pattern.String(), syntax.Perl); err == nil {
 		required = requiredLiterals(tree)
 	}
+	if t.greps.Add(1) > worthIndexing {
+		files = required.sift(files)
+	}
+	slices.SortFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 	for _, f := range files {
 		if err := ctx.Err(); err != nil {
 			return nil, 0, err
@@ -77,6 +83,15 @@ func (ls literals) allow(text string) bool {
 		}
 	}
 	return len(ls) == 0
+}
+
+// sift drops most of the files that allow would refuse, without reading their text.
+func (ls literals) sift(files []*File) []*File {
+	var wanted []string
+	for _, l := range ls {
+		wanted = append(wanted, foldCase(l.text))
+	}
+	return slices.DeleteFunc(files, func(f *File) bool { return ls != nil && !slices.ContainsFunc(wanted, f.trigrams().mayHold) })
 }
 
 func (ls literals) shortest() int {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"reviewer/internal/redact"
 	"reviewer/review/repo"
@@ -20,6 +21,7 @@ var (
 
 // A Tree is the text of one snapshot.
 type Tree struct {
+	greps    atomic.Int64
 	snapshot *repo.Snapshot
 	files    memo[string, func() (*File, error)]
 	entries  func() ([]repo.Entry, error) // all but the withheld

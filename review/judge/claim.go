@@ -17,6 +17,7 @@ type Claim struct {
 	Place view.Place
 
 	Edited    bool   // an earlier run raised it, and its code or evidence has changed since
+	Rewritten bool   // and the very lines that it quoted are gone
 	Dismissal string // the id of the dismissal that it stands for; such a claim is only there to be compared with
 	objection string // why its author thinks it wrong
 
