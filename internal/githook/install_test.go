@@ -45,7 +45,7 @@ func TestEarlierHooksKeepWorkingAndComeBack(t *testing.T) {
 		"shell":            {script: "#!/usr/bin/env sh\nset -eu\n" + body + "exit 0", mode: 0o750, want: ours + their},
 		"another language": {script: "#!/usr/bin/env cat\nnot shell\n", mode: 0o755, want: ours + "#!/usr/bin/env cat\nnot shell\n"},
 		"switched off":     {script: "#!/bin/sh\n" + body, mode: 0o644, want: ours},
-		"link to a folder": {script: "#!/bin/sh\n" + body, mode: 0o755, link: "../shared", want: ours + their},
+		"link to a folder": {script: "#!/bin/sh\n" + body, mode: 0o755, link: "../common", want: ours + their},
 		"link beside it":   {script: "#!/bin/sh\n" + body, mode: 0o755, link: "dispatch", want: ours + their},
 	} {
 		t.Run(name, func(t *testing.T) {

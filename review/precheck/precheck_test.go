@@ -133,7 +133,7 @@ func TestSyntax(t *testing.T) {
 
 func TestALinkHasNoSyntax(t *testing.T) {
 	t.Parallel()
-	in := input(t, nil, files{"a.json": "../shared/a.json"})
+	in := input(t, nil, files{"a.json": "../common/a.json"})
 	in.Diffs[0].New.Mode = repo.Symlink
 	if found, err := precheck.Run(t.Context(), in); err != nil || len(found) > 0 {
 		t.Errorf("%+v, %v", found, err)
