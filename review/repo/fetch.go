@@ -97,7 +97,7 @@ func unreachable(remote string, err error) error {
 func (s *selector) tooShallow(cause string) error {
 	hint := strings.TrimSpace("run: git fetch --unshallow " + shellWord(s.mainRemote()))
 	if !s.Fetch {
-		hint = "add --fetch, or " + hint
+		hint = "add --fetch to a review, or " + hint
 	}
 	return problem.New(cause+" in this shallow clone", hint)
 }
@@ -109,7 +109,7 @@ func (r *Repo) fetchHint(name string) string {
 	if r.shallow() {
 		command += "--unshallow "
 	}
-	return "add --fetch, or run: " + command + shellWord(remote) + " " + shellWord(refspec(remote, branch))
+	return "add --fetch to a review, or run: " + command + shellWord(remote) + " " + shellWord(refspec(remote, branch))
 }
 
 // shellWord quotes a name for a command that the user may paste; branch names can hold $, ; and backquotes.
