@@ -126,8 +126,8 @@ func (t *Tree) load(ctx context.Context, s *shelf) error {
 		files  []*File
 		size   int
 	)
-	err := t.snapshot.ReadEach(ctx, s.entries, MaxSearchFileBytes, func(e repo.Entry, data []byte) {
-		f, err := t.open(e, func(string) ([]byte, error) { return data, nil })
+	add := func(e repo.Entry, read func(string) ([]byte, error)) {
+		f, err := t.open(e, read)
 		if err != nil {
 			return // it has no text to search
 		}
@@ -137,6 +137,17 @@ func (t *Tree) load(ctx context.Context, s *shelf) error {
 		if size += len(f.text); size > MaxSearchBytes {
 			stop()
 		}
+	}
+	var unread []repo.Entry
+	for _, e := range s.entries {
+		if f := t.borrow(e); f != nil && f.Size <= MaxSearchFileBytes {
+			add(e, t.snapshot.Read)
+		} else {
+			unread = append(unread, e)
+		}
+	}
+	err := t.snapshot.ReadEach(ctx, unread, MaxSearchFileBytes, func(e repo.Entry, data []byte) {
+		add(e, func(string) ([]byte, error) { return data, nil })
 	})
 	if size > MaxSearchBytes {
 		cause := fmt.Errorf("more than %d MiB of %s files to search: %w", MaxSearchBytes>>20, s.family, repo.ErrTooLarge)

@@ -53,13 +53,27 @@ func (t *Tree) File(path string) (*File, error) {
 func (t *Tree) open(entry repo.Entry, read func(path string) ([]byte, error)) (*File, error) {
 	return t.files.get(entry.Path, func() func() (*File, error) {
 		return sync.OnceValues(func() (*File, error) {
+			if f := t.borrow(entry); f != nil {
+				return f, nil
+			}
 			data, err := read(entry.Path)
 			if err != nil {
 				return nil, err
 			}
-			return decodeFile(entry, data)
+			f, err := decodeFile(entry, data)
+			if err != nil || !t.snapshot.IsCommitted(entry) {
+				return f, err
+			}
+			return share(entry, f), nil
 		})
 	})()
+}
+
+func (t *Tree) borrow(entry repo.Entry) *File {
+	if !t.snapshot.IsCommitted(entry) {
+		return nil
+	}
+	return sharedFile(entry)
 }
 
 // Paths lists, in order, the files that MatchGlob accepts. Withheld files are left out.

@@ -67,6 +67,12 @@ func (r *Repo) commitLinks(commit string) (tree string, parents []string, err er
 // Commit returns the commit's hex id. For uncommitted work it is the commit under it, and "" for the empty tree.
 func (s *Snapshot) Commit() string { return s.commit }
 
+// IsCommitted reports whether an entry of the snapshot is one of its commit's, whose id is sure to name its content.
+func (s *Snapshot) IsCommitted(e Entry) bool {
+	_, uncommitted := s.overlay[e.Path]
+	return !uncommitted
+}
+
 // Entries returns every file, sorted by path. Callers share the slice and must not change it.
 func (s *Snapshot) Entries() ([]Entry, error) { return s.entries() }
 
