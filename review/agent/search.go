@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"reviewer/internal/text"
@@ -82,8 +83,11 @@ func (r reader) renderHits(hits []code.Hit, total int) string {
 		}
 		fmt.Fprintf(&b, "%d  %s\n", hit.Line, line)
 	}
-	if total > listed {
-		fmt.Fprintf(&b, "(%d more matches; narrow the pattern or the glob.)\n", total-listed)
+	if more := strconv.Itoa(total - listed); total > listed {
+		if total >= code.MaxCounted {
+			more = "At least " + more
+		}
+		fmt.Fprintf(&b, "(%s more matches; narrow the pattern or the glob.)\n", more)
 	}
 	return b.String()
 }

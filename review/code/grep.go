@@ -15,6 +15,9 @@ import (
 // worthIndexing is how many searches of all text cost as much as finding its trigrams.
 const worthIndexing = 30
 
+// MaxCounted is the number of matches from which Grep looks into no further file.
+const MaxCounted = 500
+
 // A Hit is a line that a search found.
 type Hit struct {
 	Path string
@@ -22,8 +25,8 @@ type Hit struct {
 	Text string // masked
 }
 
-// Grep returns, in path order, up to limit lines that match pattern in the files that glob selects, and how many there
-// are. It sees only masked text, so no pattern can test a guess at a secret.
+// Grep returns, in path order, up to limit lines that match pattern in the files that glob selects, and how many it
+// counted. It sees only masked text, so no pattern can test a guess at a secret.
 func (t *Tree) Grep(ctx context.Context, pattern *regexp.Regexp, glob string, limit int) (hits []Hit, total int, err error) {
 	if err := checkGlob(glob); err != nil {
 		return nil, 0, err
@@ -49,6 +52,9 @@ func (t *Tree) Grep(ctx context.Context, pattern *regexp.Regexp, glob string, li
 	for _, f := range files {
 		if err := ctx.Err(); err != nil {
 			return nil, 0, err
+		}
+		if total >= max(limit, MaxCounted) {
+			break
 		}
 		if !MatchGlob(glob, f.Path) || !required.allow(f.text) {
 			continue
