@@ -46,7 +46,7 @@ func (e Entry) finding() result.Finding {
 
 // parseDismissed returns the entries of a file in order of id. name stands for the file in errors.
 func parseDismissed(name string, data []byte) ([]Entry, error) {
-	doc, err := config.ParseTOMLUpTo(name, withoutRepeats(data), maxDismissedBytes)
+	doc, err := config.ParseTOMLUpTo(name, afterMerges(data), maxDismissedBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -72,13 +72,18 @@ func parseDismissed(name string, data []byte) ([]Entry, error) {
 	return entries, nil
 }
 
-// withoutRepeats blanks the lines that a union merge has doubled, which TOML would refuse.
-func withoutRepeats(data []byte) []byte {
-	seen := map[string]bool{}
+// afterMerges blanks the lines that a union merge has doubled, which TOML would refuse, or has brought back.
+func afterMerges(data []byte) []byte {
+	content, seen, undone := text.Decode(data), map[string]bool{}, map[string]bool{}
+	for line := range strings.Lines(content) {
+		if id, ok := strings.CutPrefix(strings.TrimSpace(line), undoneMark); ok {
+			undone[strings.ToLower(id)] = true
+		}
+	}
 	var kept []byte
-	for line := range strings.Lines(text.Decode(data)) {
+	for line := range strings.Lines(content) {
 		trimmed := strings.TrimSpace(line)
-		if seen[trimmed] && (entryLine.MatchString(line) || trimmed == tableLine || strings.HasPrefix(trimmed, "version")) {
+		if undone[idOf(line)] || seen[trimmed] && (entryLine.MatchString(line) || trimmed == tableLine || strings.HasPrefix(trimmed, "version")) {
 			line = "\n"
 		}
 		seen[trimmed] = true

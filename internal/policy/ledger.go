@@ -23,6 +23,7 @@ import (
 // Entries stand one to a line in order of a random id, and git is told to keep both sides: so branches merge cleanly.
 const (
 	tableLine    = "[dismissed]"
+	undoneMark   = "# undone: " // stays in an entry's place, since keeping both sides can bring the entry back
 	ledgerHeader = "# Findings that were read and declined, one to a line. `reviewer dismiss` adds and removes them.\nversion = 1\n"
 )
 
@@ -112,7 +113,7 @@ func (l *Ledger) Covering(f result.Finding) (Entry, bool) {
 
 // Add dismisses a finding, unless it is dismissed already. Only ChangeLedger saves that.
 func (l *Ledger) Add(f result.Finding, reason string, now time.Time) (Entry, error) {
-	if entry, ok := l.Covering(f); ok {
+	if entry, ok := l.Covering(f); ok && (entry.ID == f.DismissedAs || entry.Line == f.Line) { // else it is an equal line elsewhere
 		return entry, nil
 	}
 	entry := Entry{
@@ -151,10 +152,13 @@ func idOf(line string) string {
 
 // Remove takes an entry out. Only ChangeLedger saves that.
 func (l *Ledger) Remove(id string) error {
-	before := len(l.lines)
-	if l.lines = slices.DeleteFunc(l.lines, func(line string) bool { return idOf(line) == id }); len(l.lines) == before {
+	holds := func(line string) bool { return idOf(line) == id }
+	at := slices.IndexFunc(l.lines, holds)
+	if at < 0 {
 		return problem.New(fmt.Sprintf("the dismissal %s does not stand on one line of %s", id, DismissedFile), "delete it there by hand")
 	}
+	l.lines[at] = undoneMark + id + "\n"
+	l.lines = slices.DeleteFunc(l.lines, holds)
 	l.hold(slices.DeleteFunc(l.Entries, func(e Entry) bool { return e.ID == id }))
 	return nil
 }
