@@ -154,7 +154,7 @@ func carried(change *view.Change, f result.Finding, search view.Search) *judge.C
 func (a *account) resolveUnjudged(claims []*judge.Claim) {
 	for _, claim := range judge.Standing(claims) {
 		missed := func(f *file) bool { return f.Path == claim.File && (f.missed > 0 || f.Status == result.Failed) }
-		if claim.Edited && claim.Rewritten && !slices.ContainsFunc(a.files, missed) {
+		if claim.Rewritten && !slices.ContainsFunc(a.files, missed) {
 			claim.Resolve("its code has changed, and the new code was read")
 		}
 	}

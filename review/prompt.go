@@ -46,13 +46,12 @@ func newBriefing(change *repo.Change, a *account, opts Options, room int) briefi
 		}
 	}
 	b.overview = "<change>\n" + intent(change.Messages) + b.rules.context + "Changed files:\n" + view.Paths(paths, maxListedFiles) + "</change>\n"
-	for _, item := range opts.Items {
-		b.extraBytes = max(b.extraBytes, len(task(item)))
+	items := opts.Items
+	if opts.Earlier != nil { // a small push gets joint tasks
+		items = slices.Concat(items, checklist.Join(items))
 	}
-	if opts.Earlier != nil {
-		for _, item := range checklist.Join(opts.Items) {
-			b.extraBytes = max(b.extraBytes, len(task(item)))
-		}
+	for _, item := range items {
+		b.extraBytes = max(b.extraBytes, len(task(item)))
 	}
 	b.extraBytes += len(b.rules.forShard(a.names()))
 	for _, tool := range opts.Outside {
