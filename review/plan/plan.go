@@ -12,21 +12,18 @@ import (
 
 // A layout is how files of one kind are put before a model.
 type layout struct {
-	reach   view.Reach // how much unchanged code is shown around a change
-	limit   Size       // of a shard
-	related int        // bytes of related code for a full shard
+	reach view.Reach // how much unchanged code is shown around a change
+	limit Size       // of a shard
 }
 
 var layouts = map[account.Kind]layout{
 	account.Product: {
-		reach:   view.Reach{File: 60, Function: 80, Margin: 10},
-		limit:   Size{Files: 12, Changed: 400, Bytes: 36 << 10},
-		related: 6 << 10,
+		reach: view.Reach{File: 60, Function: 80, Margin: 10},
+		limit: Size{Files: 12, Changed: 400, Bytes: 36 << 10},
 	},
 	account.Tests: {
-		reach:   view.Reach{Function: 25, Margin: 4},
-		limit:   Size{Files: 24, Changed: 800, Bytes: 48 << 10},
-		related: 2 << 10,
+		reach: view.Reach{Function: 25, Margin: 4},
+		limit: Size{Files: 24, Changed: 800, Bytes: 48 << 10},
 	},
 	account.OnePass: {
 		reach: view.Reach{Margin: 3},
@@ -37,9 +34,6 @@ var layouts = map[account.Kind]layout{
 // smallPush is the changed lines up to which an addition to a reviewed change gets one finder for all items. For so
 // little code, a prompt is mostly what every finder would repeat.
 const smallPush = 200
-
-// riskiest is how many shards get more related code. In a larger change, that would mostly be other shards' code.
-const riskiest = 4
 
 // Capacity is what the finders can take on.
 type Capacity struct {

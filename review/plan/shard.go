@@ -59,19 +59,6 @@ func (s *Shard) Names() []string {
 	return names
 }
 
-// RelatedBytes is how much related code, such as definitions and callers, the shard's prompt may have. room is the
-// prompt's bytes for all code.
-func (s *Shard) RelatedBytes(items []checklist.Item, room int) int {
-	layout := layouts[s.kind]
-	// Even a one-line change gets half of what a full shard does, since it can reach as far as a long one.
-	allowance := layout.related * (s.maxChanged + min(s.Size.Changed, s.maxChanged)) / 2 / layout.limit.Changed
-	// Where several finders read the shard, this code saves look-ups for each of them.
-	if s.risky && len(s.Items(items)) > 1 {
-		allowance += layout.related
-	}
-	return min(allowance, room-s.Size.Bytes)
-}
-
 // CanSplit reports whether the shard has more than a single row.
 func (s *Shard) CanSplit() bool { return len(s.Pieces) > 1 || len(s.Pieces[0].Rows) > 1 }
 
