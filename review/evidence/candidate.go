@@ -23,7 +23,10 @@ type candidate struct {
 	line        int               // where name stands
 	decl        *code.Declaration // the function or value that it is, or is part of; may be nil
 	caller      bool              // it uses name, as opposed to defining it
-	full, brief code.Span         // brief serves when full does not fit
+	defines     bool              // it is wanted as a definition
+	uses        []int             // the lines for which it is wanted as a user
+	full        code.Span
+	next        []code.Span // what choose would show of it next: its gist, and then all of it
 	why         string
 	best, total float64 // of the scores of the reasons to show it
 	priority    float64 // the score, given the size and what is chosen already
@@ -45,10 +48,14 @@ func (c *collector) offer(cand candidate, score float64) {
 	cand.best = score
 	cand.total = score
 	if old := c.candidates[cand.full]; old != nil {
+		defines := cand.defines || old.defines
+		uses := append(old.uses, cand.uses...)
 		// A name is a better reason to give than a place.
 		if cand.name == "" || old.name != "" && old.best >= score {
 			cand = *old
 		}
+		cand.defines = defines
+		cand.uses = uses
 		cand.best = max(old.best, score)
 		cand.total = old.total + score
 	}
@@ -57,8 +64,7 @@ func (c *collector) offer(cand candidate, score float64) {
 
 func (c *collector) offerDefinition(d *code.Declaration, score float64, why string) {
 	f := d.File
-	cand := candidate{file: f, name: d.Name, line: d.Start, why: why, full: spanAround(d, d.Start)}
-	cand.brief = f.Span(d.Start, min(cand.full.End, d.Start+briefLines-1))
+	cand := candidate{file: f, name: d.Name, line: d.Start, why: why, defines: true, full: spanAround(d, d.Start)}
 	if d.Kind != lang.Type {
 		cand.decl = d
 	}
@@ -66,7 +72,7 @@ func (c *collector) offerDefinition(d *code.Declaration, score float64, why stri
 	if d.Bodiless() || d.Kind == lang.Type && cand.full.End < d.End {
 		score /= 2
 	}
-	c.offer(cand, score)
+	c.offer(cand, score*surprise(d))
 }
 
 // spanAround returns what to show of d for the sake of one of its lines: all of it, unless it is long.
@@ -113,15 +119,11 @@ func isCommentOrAnnotation(f *code.File, line int) bool {
 
 func (c *collector) offerUse(u use, score float64, why string) {
 	f := u.file
-	cand := candidate{file: f, name: u.name, line: u.line, caller: true, why: why}
+	cand := candidate{file: f, name: u.name, line: u.line, caller: true, uses: []int{u.line}, why: why}
 	cand.full = f.Span(max(1, u.line-briefLines/2), min(f.LineCount(), u.line+briefLines))
 	if d := u.within; d != nil && d.Kind != lang.Type {
 		cand.full = spanAround(d, u.line)
 		cand.decl = d
-		if d.Start < cand.full.Start && f.IsUnmasked(d.Name, d.Start) {
-			cand.why += ", in " + d.Name
-		}
 	}
-	cand.brief = f.Span(max(cand.full.Start, u.line-briefLines/2), min(cand.full.End, u.line+briefLines/2))
 	c.offer(cand, score)
 }

@@ -12,15 +12,16 @@ import (
 )
 
 const (
-	minScore      = 0.1  // a weaker candidate is not worth its bytes even when there is room
-	maxCandidates = 400  // weighed against each other
-	fixedCost     = 1000 // bytes added to every candidate, so that scraps do not crowd out whole functions
-	headingBytes  = 8    // beyond the path and the reason
-	fillerLines   = 16   // a comment this long is left out
-	maxLineBytes  = 500  // a longer line is data
+	minScore      = 0.1 // a weaker candidate is not worth its bytes even when there is room
+	maxCandidates = 400 // weighed against each other
+	fixedCost     = 800 // bytes added to every candidate, so that scraps do not crowd out whole functions
+	headingBytes  = 8   // beyond the path and the reason
+	fillerLines   = 16  // a comment this long is left out
+	maxLineBytes  = 500 // a longer line is data
 
-	scorePerKB       = 0.025 // what a candidate needs beyond minScore, for each KB that is chosen already
-	sameNameDiscount = 0.8   // for each candidate taken for the same name
+	scorePerKB    = 0.017 // what a candidate needs beyond minScore, for each KB that is chosen already
+	alikeDiscount = 0.9   // for each candidate taken for the same name, or from the same function
+	restShare     = 0.4   // of a candidate's score, for what its gist leaves out
 )
 
 func (c *collector) worthShowing() []*candidate {
@@ -31,21 +32,16 @@ func (c *collector) worthShowing() []*candidate {
 // choose returns the candidates that give most for their size, as far as the allowance goes. The more it has
 // chosen, the better the next must be, so that room alone does not bring weak ones in.
 func (c *collector) choose(allowance int) (excerpts []Excerpt) {
-	candidates := slices.DeleteFunc(c.worthShowing(), func(cand *candidate) bool { return c.shown.covers(cand.full) })
-	for _, cand := range candidates {
-		size := len(cand.file.RawTextOf(cand.full.Start, cand.full.End))
-		cand.priority = cand.score() / math.Sqrt(float64(fixedCost+size))
-	}
-	slices.SortFunc(candidates, byPriority)
+	candidates := c.shortlist()
 	spent := 0
-	for candidates = candidates[:min(len(candidates), maxCandidates)]; len(candidates) > 0; {
+	for len(candidates) > 0 {
 		best := slices.MinFunc(candidates, byPriority)
-		candidates = slices.DeleteFunc(candidates, func(cand *candidate) bool { return cand == best })
-		if best.score() < minScore+scorePerKB*float64(spent)/1024 {
-			continue
+		if best.priority < minScore+scorePerKB*float64(spent)/1024 {
+			break
 		}
-		parts, size := c.fit(best, allowance-spent)
-		if len(parts) == 0 {
+		candidates = slices.DeleteFunc(candidates, func(cand *candidate) bool { return cand == best })
+		parts, size, fits := c.fit(best, allowance-spent)
+		if !fits {
 			continue
 		}
 		spent += size
@@ -53,12 +49,46 @@ func (c *collector) choose(allowance int) (excerpts []Excerpt) {
 			excerpts = c.join(excerpts, part, best.file)
 		}
 		for _, cand := range candidates {
-			if cand.name == best.name && cand.name != "" {
-				cand.priority *= sameNameDiscount
+			alike := cand.name == best.name && cand.name != "" || cand.decl == best.decl && cand.decl != nil
+			if alike && size > 0 {
+				cand.priority *= alikeDiscount
 			}
+		}
+		if !slices.Contains(best.next, best.full) {
+			c.propose(best, []code.Span{best.full}, restShare)
+			candidates = append(candidates, best)
 		}
 	}
 	return excerpts
+}
+
+// shortlist returns the best candidates that have something to add, each with its gist proposed.
+func (c *collector) shortlist() []*candidate {
+	candidates := slices.DeleteFunc(c.worthShowing(), func(cand *candidate) bool { return c.shown.covers(cand.full) })
+	for _, cand := range candidates {
+		cand.priority = cand.score()
+	}
+	slices.SortFunc(candidates, byPriority)
+	candidates = candidates[:min(len(candidates), maxCandidates)]
+	for _, cand := range candidates {
+		c.propose(cand, cand.gist(), 1)
+	}
+	return candidates
+}
+
+// propose makes spans the next thing to show of a candidate. They earn a share of its score, less the more bytes they
+// add.
+func (c *collector) propose(cand *candidate, spans []code.Span, share float64) {
+	size := 0
+	for _, span := range spans {
+		for line := span.Start; line <= span.End; line++ {
+			if !c.shown.has(span.Path, line) {
+				size += len(cand.file.RawTextOf(line, line))
+			}
+		}
+	}
+	cand.next = spans
+	cand.priority = share * cand.score() / math.Sqrt(1+float64(size)/fixedCost)
 }
 
 func byPriority(a, b *candidate) int {
@@ -68,42 +98,50 @@ func byPriority(a, b *candidate) int {
 	return cmp.Or(strings.Compare(a.full.Path, b.full.Path), a.full.Start-b.full.Start, a.full.End-b.full.End)
 }
 
-// fit returns the fullest form of a candidate that is within the allowance, and its size.
-func (c *collector) fit(cand *candidate, allowance int) ([]Excerpt, int) {
+// fit returns what is proposed of a candidate and its size, if that is within the allowance.
+func (c *collector) fit(cand *candidate, allowance int) (parts []Excerpt, size int, fits bool) {
 	// The first test spares the masking of a file that has no chance.
-	leastSize := len(cand.full.Path) + len(cand.why) + len(cand.file.RawTextOf(cand.brief.Start, cand.brief.End))
-	if leastSize > allowance || !cand.fitToShow() {
-		return nil, 0
+	if len(cand.full.Path)+len(cand.why)+headingBytes > allowance || !cand.fitToShow() {
+		return nil, 0, false
 	}
-	for _, span := range []code.Span{cand.full, cand.brief} {
-		if parts, size := c.excerpts(cand, span); size <= allowance {
-			return parts, size
+	for _, span := range cand.next {
+		parts = append(parts, c.excerpts(cand, span)...)
+	}
+	for _, part := range parts {
+		size += headingBytes
+		for _, line := range cand.file.Lines()[part.Start-1 : part.End] {
+			size += len(line) + 1
 		}
 	}
-	return nil, 0
+	if len(parts) > 0 {
+		size += len(cand.full.Path) + len(cand.why)
+	}
+	return parts, size, size <= allowance
 }
 
-// join adds part to excerpts. It extends one that it touches, or all but touches, which saves a heading.
+// join adds part to excerpts. It takes in those that it touches, or all but touches, which saves their headings.
 func (c *collector) join(excerpts []Excerpt, part Excerpt, f *code.File) []Excerpt {
 	c.shown.add(part.Span)
-	for i, e := range excerpts {
+	at := len(excerpts)
+	for i, e := range slices.Backward(excerpts) {
 		gap := f.Span(min(e.End, part.End)+1, max(e.Start, part.Start)-1)
 		if e.Path != f.Path || gap.End > gap.Start ||
 			gap.End == gap.Start && (c.shown.has(f.Path, gap.Start) || len(f.Lines()[gap.Start-1]) > headingBytes/2) {
 			continue
 		}
-		if e.Why != part.Why && !strings.Contains(e.Why, "; ") {
+		if !strings.Contains(part.Why, e.Why) && !strings.Contains(e.Why+part.Why, "; ") {
 			e.Why += "; " + part.Why
 		}
 		c.shown.add(gap)
-		excerpts[i] = Excerpt{f.Span(min(e.Start, part.Start), max(e.End, part.End)), e.Why}
-		return excerpts
+		part = Excerpt{f.Span(min(e.Start, part.Start), max(e.End, part.End)), e.Why}
+		excerpts = slices.Delete(excerpts, i, i+1)
+		at = i
 	}
-	return append(excerpts, part)
+	return slices.Insert(excerpts, at, part)
 }
 
-// excerpts returns the runs of span that are worth showing and not shown yet, and their size.
-func (c *collector) excerpts(cand *candidate, span code.Span) (parts []Excerpt, size int) {
+// excerpts returns the runs of span that are worth showing and not shown yet.
+func (c *collector) excerpts(cand *candidate, span code.Span) (parts []Excerpt) {
 	f := cand.file
 	end := 0
 	for start := span.Start; start <= span.End; start = end + 1 {
@@ -121,12 +159,8 @@ func (c *collector) excerpts(cand *candidate, span code.Span) (parts []Excerpt, 
 			continue
 		}
 		parts = append(parts, Excerpt{run, cand.why})
-		size = size + len(f.Path) + len(cand.why) + headingBytes
-		for _, line := range f.Lines()[run.Start-1 : run.End] {
-			size += len(line) + 1
-		}
 	}
-	return parts, size
+	return parts
 }
 
 // saysSomething reports whether a run of the candidate's lines is more than brackets and comments. The line that

@@ -2,7 +2,7 @@
 //
 // Find chooses the excerpts that a prompt gets beside a change or a claim. The changed or claimed lines of a file are a
 // focus. Each follow method offers candidates for it with a score, and choose takes those that give most for their
-// size.
+// size: first a candidate's gist, the few lines that tell most, and the rest of it only if that is worth its bytes too.
 //
 // A Tracer digests the code that some lines depend on, so that a later run can tell whether an earlier reading holds.
 package evidence
@@ -30,7 +30,7 @@ type Query struct {
 	Names   []string    // identifiers that the claim mentions
 	Shown   []code.Span // already in the prompt, and never repeated
 	Direct  bool        // only what a name links to the lines, and nothing that merely stands near or looks alike
-	Bytes   int         // the allowance, counted over the excerpts' paths, reasons, and masked lines with their ends
+	Bytes   int         // the allowance, counted over each candidate's path and reason, and masked lines with their ends
 }
 
 // Find returns the code that bears most on q, best first and with no overlaps.
@@ -55,6 +55,8 @@ func Find(ctx context.Context, head *code.Tree, q Query) ([]Excerpt, error) {
 			c.followSharedState(s)
 			c.followNeighbours(s)
 			c.followKeys(s)
+			c.followAlteredCalls(s)
+			c.followRoutes(s)
 		}
 		c.followRemovals(s)
 		c.followNames(s, q.Names)
@@ -82,6 +84,7 @@ type collector struct {
 	resolved map[reference][]resolution
 	parents  map[*code.Declaration][]*code.Declaration
 	visible  map[code.PartitionKey][]*code.Partition
+	users    map[*code.Declaration][]use
 	depth    int // of resolve within itself
 }
 
@@ -91,6 +94,7 @@ func newCollector(ctx context.Context, head *code.Tree) *collector {
 		candidates: map[code.Span]*candidate{},
 		followed:   map[*code.Declaration]bool{},
 		imports:    NewTracer(ctx, head, nil),
+		users:      map[*code.Declaration][]use{},
 		resolved:   map[reference][]resolution{},
 		parents:    map[*code.Declaration][]*code.Declaration{},
 		visible:    map[code.PartitionKey][]*code.Partition{},

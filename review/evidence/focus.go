@@ -11,7 +11,8 @@ import (
 
 // Weights of the unchanged lines of a changed function, where a changed one has 1.
 const (
-	contextLines   = 12 // on each side of a change
+	supplierWeight = 0.8 // it sets a variable that a changed line reads
+	contextLines   = 12  // on each side of a change
 	contextWeight  = 0.35
 	functionLines  = 80
 	functionWeight = 0.2
@@ -78,10 +79,37 @@ func (s *focus) weigh() map[int]float64 {
 			}
 		}
 	}
+	for _, line := range s.suppliers(weights) {
+		weights[line] = supplierWeight
+	}
 	for _, line := range s.lines {
 		weights[line] = 1
 	}
 	return weights
+}
+
+// suppliers returns the lines in weights that last set a variable before a line of the focus reads it.
+func (s *focus) suppliers(weights map[int]float64) (lines []int) {
+	setOn := map[string]int{}
+	var function *code.Declaration
+	for _, line := range slices.Sorted(maps.Keys(weights)) {
+		if d := s.file.EnclosingDeclaration(line); d != function {
+			function = d
+			clear(setOn)
+		}
+		targets := targetsOn(s.file, line)
+		if _, inFocus := slices.BinarySearch(s.lines, line); inFocus {
+			for name := range variablesOn(s.file, line) {
+				if setOn[name] > 0 && !targets[name] {
+					lines = append(lines, setOn[name])
+				}
+			}
+		}
+		for name := range targets {
+			setOn[name] = line
+		}
+	}
+	return lines
 }
 
 // newestFile returns the file as it is, else as it was.
@@ -144,7 +172,7 @@ func (s *focus) relianceOn(t *code.Declaration) float64 {
 			return 1
 		}
 	}
-	return 0.5
+	return 0.3
 }
 
 // A touchedDeclaration is a declaration that a focus touches, and how likely that is to affect its users.
@@ -152,6 +180,7 @@ type touchedDeclaration struct {
 	*code.Declaration
 	weight    float64
 	signature bool
+	isNew     bool
 }
 
 // findTouched returns the touched declarations in order.
@@ -172,6 +201,7 @@ func (s *focus) findTouched() []touchedDeclaration {
 		case s.claim:
 		case s.before == nil || len(s.before.Declarations().ByName[d.Name]) == 0:
 			touch.weight = 0.5
+			touch.isNew = true
 			touch.signature = d.Bodiless()
 		case d.Kind == lang.Value || added && line <= d.SignatureEnd():
 			touch.weight = 1.2

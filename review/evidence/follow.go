@@ -52,10 +52,14 @@ func (c *collector) followCandidates() {
 				}
 			}
 		}
-		if cand.decl.Length() > wholeLines && cand.file.IsUnmasked(cand.decl.Name, cand.decl.Start) {
-			c.offerParts(cand.decl, []int{cand.line}, cand.priority/2, "more of "+cand.decl.Name)
+		isCut := cand.defines && cand.decl.Length() > wholeLines
+		if isCut && cand.file.IsUnmasked(cand.decl.Name, cand.decl.Start) {
+			c.offerParts(cand.decl, []int{cand.line}, cand.priority*restShare, "more of "+cand.decl.Name)
 		}
-		if cand.caller {
+		switch {
+		case cand.caller && isThin(cand.decl): // what it passes on comes from its own callers
+			c.offerUsers(cand.decl, cand.priority*behindWeight)
+		case cand.caller:
 			c.offerUsers(cand.decl, weight*0.7)
 		}
 	}
@@ -65,6 +69,10 @@ var kindWeights = [...]float64{lang.Function: 1, lang.Type: 0.6, lang.Value: 0.6
 
 func (c *collector) offerDefinitions(r reference, weight float64) {
 	for _, m := range c.resolve(r) {
+		// In Prices.round(), it is round that matters.
+		if m.Kind == lang.Type && r.isQualifier() {
+			continue
+		}
 		// What the whole project uses, a reader can guess.
 		familiarity := math.Log2(2 + float64(c.countFilesWith(r.file, r.name))/16)
 		score := weight * m.certainty * kindWeights[m.Kind] / math.Sqrt(familiarity)
@@ -93,8 +101,12 @@ func (c *collector) followChanges(s *focus) {
 		// A method's behaviour rests on its type's fields, and on what the makers of that type put in them.
 		owners[touched.Owner] = true
 		for _, m := range c.resolve(reference{file: s.file, name: touched.Owner}) {
-			c.offerDefinition(m.Declaration, touched.weight*m.certainty*0.6, "defines "+m.Name)
-			c.offerUsers(m.Declaration, touched.weight*m.certainty*s.relianceOn(m.Declaration))
+			weight := touched.weight * m.certainty * s.relianceOn(m.Declaration)
+			if touched.Kind == lang.Value && touched.isNew { // whoever makes or copies the type may have to set it
+				weight = m.certainty * 0.8
+			}
+			c.offerDefinition(m.Declaration, weight/2, "defines "+m.Name)
+			c.offerUsers(m.Declaration, weight)
 		}
 	}
 }

@@ -39,7 +39,7 @@ func (c *collector) offerParts(d *code.Declaration, lines []int, weight float64,
 	offer := func(part code.Span) {
 		if away := distance(lines, part.Start, part.End); away <= maxNeighbourLines {
 			score := weight / math.Sqrt(1+3*float64(away)/halvingLines)
-			c.offer(candidate{file: d.File, line: part.Start, full: part, brief: part, why: why}, score)
+			c.offer(candidate{file: d.File, line: part.Start, full: part, why: why}, score)
 		}
 	}
 	// The methods of a type are declarations of their own.

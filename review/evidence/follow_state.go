@@ -27,6 +27,10 @@ func (c *collector) followSharedState(s *focus) {
 		if len(resolutions) == 0 && !field || len(resolutions) > 0 && resolutions[0].Kind == lang.Type {
 			continue
 		}
+		// Nor does a member of an enumeration: it is listed wherever the others are.
+		if len(resolutions) > 0 && isBareName(resolutions[0].Declaration) {
+			continue
+		}
 		followed[key] = true
 		weight := m.weight * ifCompound(m.name, 0.7, 0.5)
 		if setsField {

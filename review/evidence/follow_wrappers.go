@@ -10,7 +10,7 @@ import (
 const (
 	thinLines    = 3 // of code in the body of a thin wrapper
 	maxWrappers  = 3 // followed, one behind the other
-	behindWeight = 0.9
+	behindWeight = 0.8
 )
 
 // followWrapper offers what d calls, if d does little else. What decides its behaviour is then one step further on.
@@ -41,5 +41,5 @@ func isThin(d *code.Declaration) bool {
 	body := slices.DeleteFunc(d.File.LinesBetween(d.SignatureEnd()+1, d.End-1), func(line int) bool {
 		return d.File.IsComment(line) || !d.File.HoldsCode(line)
 	})
-	return len(body) < thinLines
+	return len(body) <= thinLines
 }

@@ -44,8 +44,12 @@ func evidence(t *testing.T, tree *code.Tree, q Query) string {
 		taken.add(span)
 	}
 	excerpts := must[[]Excerpt](t)(Find(t.Context(), tree, q))
+	headings := map[string]bool{} // a prompt names each file once
 	for _, e := range excerpts {
-		size += len(e.Path) + len(e.Why)
+		if !headings[e.Path] {
+			size += len(e.Path) + len(e.Why)
+		}
+		headings[e.Path] = true
 		for i, line := range must[*code.File](t)(tree.File(e.Path)).Lines()[e.Start-1 : e.End] {
 			if taken.has(e.Path, e.Start+i) {
 				t.Errorf("%s:%d is repeated", e.Path, e.Start+i)

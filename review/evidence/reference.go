@@ -78,6 +78,11 @@ func referenceAt(f *code.File, offset int, name string) reference {
 	return r
 }
 
+// isQualifier reports whether the reference only leads to a member of what it names.
+func (r reference) isQualifier() bool {
+	return r.offset > 0 && lex.HasAnyPrefix(r.file.Code()[r.offset+len(r.name):], []string{".", "::"})
+}
+
 // owner returns the type whose code makes the reference, or "".
 func (r reference) owner() string {
 	for d := r.within; d != nil; d = d.Parent {

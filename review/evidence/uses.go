@@ -27,7 +27,15 @@ type use struct {
 
 // offerUsers offers the most telling uses of d.
 func (c *collector) offerUsers(d *code.Declaration, weight float64) {
-	c.offerUses(c.usesOf(d, func(reference) bool { return true }), weight, "uses "+d.Name)
+	c.offerUses(c.usersOf(d), weight, "uses "+d.Name)
+}
+
+// usersOf returns all the references to d in the files nearest to it.
+func (c *collector) usersOf(d *code.Declaration) []use {
+	if _, known := c.users[d]; !known {
+		c.users[d] = c.usesOf(d, func(reference) bool { return true })
+	}
+	return c.users[d]
 }
 
 // usesOf returns the wanted references to d in the files nearest to it. For a type, only those that make or extend it.

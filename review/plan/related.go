@@ -7,8 +7,8 @@ import (
 
 // fullRelatedBytes is the allowance of related code for a full shard of each kind.
 var fullRelatedBytes = map[account.Kind]int{
-	account.Product: 6 << 10,
-	account.Tests:   2 << 10,
+	account.Product: 4500,
+	account.Tests:   1200,
 }
 
 // riskiest is how many shards get more related code. In a larger change, that would mostly be other shards' code.

@@ -103,8 +103,13 @@ func (c *Change) Related(ctx context.Context, q evidence.Query, seen *Seen) (str
 	})
 	var b strings.Builder
 	for i, excerpt := range excerpts {
-		if i == 0 || excerpt.Path != excerpts[i-1].Path {
-			b.WriteString("## " + Name(excerpt.Path) + "\n")
+		switch {
+		case i == 0 || excerpt.Path != excerpts[i-1].Path:
+			fmt.Fprintf(&b, "## %s\n(%s)\n", Name(excerpt.Path), Name(excerpt.Why))
+		case strings.Contains(excerpts[i-1].Why, excerpt.Why):
+			b.WriteString("...\n")
+		default:
+			fmt.Fprintf(&b, "(%s)\n", Name(excerpt.Why))
 		}
 		whole, err := c.Listing(excerpt.Path)
 		if err != nil {
@@ -112,7 +117,7 @@ func (c *Change) Related(ctx context.Context, q evidence.Query, seen *Seen) (str
 		}
 		part := whole.Lines(excerpt.Start, excerpt.End)
 		seen.Add(part)
-		fmt.Fprintf(&b, "(%s)\n%s", Name(excerpt.Why), part)
+		b.WriteString(part.String())
 	}
 	b.WriteString(originals)
 	if b.Len() == 0 {

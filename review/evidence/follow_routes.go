@@ -1,0 +1,103 @@
+package evidence
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"reviewer/review/code"
+	"reviewer/review/lang"
+	"reviewer/review/lang/lex"
+)
+
+const (
+	maxRoutes       = 8  // searched for one file's changes
+	maxRequests     = 12 // a route in more places links nothing in particular
+	annotationLines = 8  // above a function, where its route may stand
+)
+
+var (
+	// routeLiteral matches a string that is the path of an endpoint, such as "/users/{id}/roles".
+	routeLiteral = regexp.MustCompile(`["'](/[\w/{}<>:-]+)["']`)
+	// routeParameter matches the segments of such a path that a client fills in.
+	routeParameter = regexp.MustCompile(`/[{<:][^/]*`)
+)
+
+// followRoutes offers the clients of the endpoints that the focus's functions serve, in any language. No name links
+// the two sides, but both spell out the path.
+func (c *collector) followRoutes(s *focus) {
+	if s.file == nil || s.file.Partition.Tier != code.ProductTier {
+		return
+	}
+	searched := map[string]bool{}
+	for _, touched := range s.touched {
+		for _, route := range c.routesTo(touched.Declaration) {
+			if !searched[route] && len(searched) < maxRoutes {
+				searched[route] = true
+				c.offerUses(c.requestsOf(s.file, route), touched.weight*0.8, "requests "+route)
+			}
+		}
+	}
+}
+
+// routesTo returns the routes that lead to a function: those that it is registered under, and those in the annotations
+// of the function or of its callers in the same file.
+func (c *collector) routesTo(d *code.Declaration) []string {
+	if d.Kind != lang.Function {
+		return nil
+	}
+	routes := annotatedRoutes(d)
+	for _, u := range c.usersOf(d) {
+		switch {
+		case !u.call:
+			routes = append(routes, routesOn(u.file, u.line)...)
+		case u.file == d.File && u.within != nil:
+			routes = append(routes, annotatedRoutes(u.within)...)
+		}
+	}
+	return routes
+}
+
+func annotatedRoutes(d *code.Declaration) (routes []string) {
+	for line := d.Start - 1; line >= max(1, d.Start-annotationLines) && isCommentOrAnnotation(d.File, line); line-- {
+		if !d.File.IsComment(line) {
+			routes = append(routes, routesOn(d.File, line)...)
+		}
+	}
+	return routes
+}
+
+// routesOn returns the last fixed part of each route on a line.
+func routesOn(f *code.File, line int) (routes []string) {
+	for _, match := range routeLiteral.FindAllStringSubmatch(lex.Clip(f.RawTextOf(line, line), maxLineBytes), -1) {
+		parts := routeParameter.Split(strings.TrimSuffix(match[1], "/"), -1)
+		parts = slices.DeleteFunc(parts, func(part string) bool { return len(part) < minKeyBytes })
+		if len(parts) > 0 && f.IsUnmasked(match[1], line) {
+			routes = append(routes, parts[len(parts)-1])
+		}
+	}
+	return routes
+}
+
+// requestsOf returns the lines of other files on which a string ends with a route, or goes on only with a parameter.
+func (c *collector) requestsOf(from *code.File, route string) (uses []use) {
+	partitions := c.partitions(func(k code.PartitionKey) bool {
+		return k.Family != code.ProseFamily && k.Tier == code.ProductTier
+	})
+	request := regexp.MustCompile(regexp.QuoteMeta(route) + "/?[\"'`?$%{]")
+	for _, f := range nearest(from, partitions, route[1:]) {
+		if f == from {
+			continue
+		}
+		for _, match := range request.FindAllStringIndex(f.RawText, maxFileUses) {
+			line := f.LineAt(match[0])
+			if !f.Imports().Lines[line] && !f.IsComment(line) && f.IsUnmasked(route, line) {
+				uses = append(uses, use{reference{file: f, within: f.EnclosingDeclaration(line), name: route}, line, 1})
+			}
+		}
+	}
+	if len(uses) > maxRequests {
+		return nil
+	}
+	return uses
+}
