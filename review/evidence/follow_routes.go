@@ -67,32 +67,52 @@ func annotatedRoutes(d *code.Declaration) (routes []string) {
 	return routes
 }
 
-// routesOn returns the last fixed part of each route on a line.
+// routesOn returns the routes on a line that have a fixed part to search for.
 func routesOn(f *code.File, line int) (routes []string) {
 	for _, match := range routeLiteral.FindAllStringSubmatch(lex.Clip(f.RawTextOf(line, line), maxLineBytes), -1) {
-		parts := routeParameter.Split(strings.TrimSuffix(match[1], "/"), -1)
-		parts = slices.DeleteFunc(parts, func(part string) bool { return len(part) < minKeyBytes })
-		if len(parts) > 0 && f.IsUnmasked(match[1], line) {
-			routes = append(routes, parts[len(parts)-1])
+		route := strings.TrimSuffix(match[1], "/")
+		if len(fixedPart(route)) >= minKeyBytes && f.IsUnmasked(match[1], line) {
+			routes = append(routes, route)
 		}
 	}
 	return routes
 }
 
-// requestsOf returns the lines of other files on which a string ends with a route, or goes on only with a parameter.
+// fixedPart returns the longest part of a route that has no parameter.
+func fixedPart(route string) string {
+	return slices.MaxFunc(routeParameter.Split(route, -1), func(a, b string) int { return len(a) - len(b) })
+}
+
+// requestPattern matches the end of a URL that a client builds for a route. A parameter's place starts with a sign,
+// as ${id}, %s and " + id do.
+func requestPattern(route string) *regexp.Regexp {
+	parts := routeParameter.Split(route, -1)
+	for i, part := range parts {
+		parts[i] = regexp.QuoteMeta(part)
+	}
+	pattern := strings.Join(parts, `/[^/\w\n][^/\n]*`)
+	if parts[len(parts)-1] != "" {
+		pattern += "/?[\"'`?]"
+	}
+	return regexp.MustCompile(pattern) // a route is ASCII, and quoted
+}
+
+// requestsOf returns the lines of other files that build a URL for a route.
 func (c *collector) requestsOf(from *code.File, route string) (uses []use) {
 	partitions := c.partitions(func(k code.PartitionKey) bool {
 		return k.Family != code.ProseFamily && k.Tier == code.ProductTier
 	})
-	request := regexp.MustCompile(regexp.QuoteMeta(route) + "/?[\"'`?$%{]")
-	for _, f := range nearest(from, partitions, route[1:]) {
-		if f == from {
-			continue
-		}
-		for _, match := range request.FindAllStringIndex(f.RawText, maxFileUses) {
-			line := f.LineAt(match[0])
-			if !f.Imports().Lines[line] && !f.IsComment(line) && f.IsUnmasked(route, line) {
-				uses = append(uses, use{reference{file: f, within: f.EnclosingDeclaration(line), name: route}, line, 1})
+	request := requestPattern(route)
+	fixed := fixedPart(route)
+	for _, f := range nearest(from, partitions, fixed) {
+		for offset := range firstOccurrences(f.RawText, fixed) {
+			line := f.LineAt(offset)
+			// An annotation declares another endpoint.
+			if f == from || f.Imports().Lines[line] || isCommentOrAnnotation(f, line) {
+				continue
+			}
+			if request.MatchString(lex.Clip(f.RawTextOf(line, line), maxLineBytes)) && f.IsUnmasked(fixed, line) {
+				uses = append(uses, use{reference{file: f, within: f.EnclosingDeclaration(line), name: fixed}, line, 1})
 			}
 		}
 	}

@@ -14,8 +14,9 @@ import (
 const (
 	shortLines     = 30 // a definition this short is its own gist
 	minSavedLines  = 8  // a gist must leave out more of a function, or else it has all of it
-	headerLines    = 4  // of a signature
+	headerLines    = 6  // of a signature
 	statementLines = 5  // below a statement's first
+	argumentLines  = 10 // below a call that has each argument on a line
 	flowReach      = 30 // how far from a use its inputs and its result are looked for
 	flowLines      = 3  // taken on each side of a use
 	outcomeLines   = 14 // of a long definition's exits and writes
@@ -92,14 +93,21 @@ func (g gist) indent(line int) int {
 
 // endOfStatement returns the last of the first few lines that are indented under a line.
 func (g gist) endOfStatement(line int) int {
+	reach := statementLines
+	if strings.HasSuffix(codeOn(g.file, line), "(") {
+		reach = argumentLines
+	}
 	last := line
-	for last < min(g.limit.End, line+statementLines) && g.indent(last+1) > g.indent(line) {
+	for last < min(g.limit.End, line+reach) && g.indent(last+1) > g.indent(line) {
 		last++
 	}
 	return last
 }
 
 func (g gist) addStatement(line int) { g.add(line, g.endOfStatement(line)) }
+
+// addOpening adds a statement's first two lines, such as a condition and what it leads to.
+func (g gist) addOpening(line int) { g.add(line, min(line+1, g.endOfStatement(line))) }
 
 // addGuards adds the lines that open the innermost blocks around a line, or the statement that it continues.
 func (g gist) addGuards(line, blocks int) {
@@ -129,7 +137,7 @@ func (g gist) addInputs(use int) {
 		alters := inputs[first] && g.file.IsUnmasked(first, line) && !g.isReceiverOf(use, first)
 		checks := checkWords[first] && overlap(inputs, variablesOn(g.file, line))
 		if alters || checks || overlap(inputs, targetsOn(g.file, line)) {
-			g.add(line, min(line+1, g.endOfStatement(line)))
+			g.addOpening(line)
 			g.addGuards(line, 1)
 			left--
 		}
@@ -154,7 +162,7 @@ func (g gist) addConsumers(use int) {
 			}
 		}
 		if overlap(results, variablesOn(g.file, line)) {
-			g.add(line, min(line+1, g.endOfStatement(line)))
+			g.addOpening(line)
 			left--
 		}
 	}
@@ -168,7 +176,7 @@ func (g gist) addOutcomes(d *code.Declaration) {
 		// Handing on the error of a call is what any reader expects.
 		exits := exitWords[lex.FirstWord(codeOn(g.file, line))] && codeOn(g.file, line-1) != "if err != nil {"
 		if writesField || exits {
-			g.add(line, line)
+			g.addOpening(line)
 			g.addGuards(line, 1)
 		}
 	}

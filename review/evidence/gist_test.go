@@ -55,6 +55,15 @@ func TestEvidenceSpendsItsBytesOnWhatDecides(t *testing.T) {
 			after: files{"a.go": goFile("func f() {\n\tnewJob(perUnit(1))\n}")},
 			bytes: 100, present: []string{"c.go"}, absent: []string{"b.go"},
 		},
+		"logic comes before a plain copy": {
+			before: files{
+				"Use.java": "class Use {\n  void f(Job job) {\n  }\n}\n",
+				"Job.java": "class Job {\n  Job copy() {\n    return new Job(this.n);\n  }\n\n\n" +
+					"  int perUnit(int count) {\n    return total / (count - reserved);\n  }\n}\n",
+			},
+			after: files{"Use.java": "class Use {\n  void f(Job job) {\n    keep(job.copy(), job.perUnit(1));\n  }\n}\n"},
+			bytes: 110, present: []string{"reserved"}, absent: []string{"new Job"},
+		},
 		"no bare member of an enumeration": {
 			before: files{"a.go": goFile("func f() {\n}"), "b.go": goFile("const (\n\tred = iota\n\tgreen\n\tblue\n)")},
 			after:  files{"a.go": goFile("func f() {\n\tpaint(blue)\n}")},
@@ -95,12 +104,13 @@ func TestEvidenceSpendsItsBytesOnWhatDecides(t *testing.T) {
 		},
 		"the clients of an annotated endpoint": {
 			before: files{
-				"Api.java":  "class Api {\n  @Post(\"/{id}/labels\")\n  void label() {\n  }\n}\n",
-				"ui/api.js": "function send(id) {\n  post(`${root}/${id}/labels`);\n}\n",
-				"ui/far.js": "function list() {\n  get('/labels/all');\n}\n",
+				"Api.java":   "class Api {\n  @Post(\"/{id}/labels\")\n  void label() {\n  }\n}\n",
+				"ui/api.js":  "function send(id) {\n  post(`${root}/${id}/labels`);\n}\n",
+				"ui/far.js":  "function list() {\n  get(`/${id}/labels/all`);\n  get('/flows/labels');\n}\n",
+				"Other.java": "class Other {\n  @Get(\"/logs/{id}/labels\")\n  void list() {\n  }\n}\n",
 			},
 			after:   files{"Api.java": "class Api {\n  @Post(\"/{id}/labels\")\n  void label() {\n    reject();\n  }\n}\n"},
-			present: []string{"ui/api.js (requests /labels)"}, absent: []string{"far.js"},
+			present: []string{"ui/api.js (requests /{id}/labels)"}, absent: []string{"far.js", "Other.java"},
 		},
 		"the clients of a registered endpoint": {
 			before: files{

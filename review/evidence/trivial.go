@@ -1,12 +1,16 @@
 package evidence
 
 import (
+	"regexp"
 	"strings"
 
 	"reviewer/review/code"
 	"reviewer/review/lang"
 	"reviewer/review/lang/lex"
 )
+
+// construction matches the start of a constructor's call.
+var construction = regexp.MustCompile(`\bnew \w+\(`)
 
 // surprise rates, up to 1, how much a definition may tell that its name and its use do not.
 func surprise(d *code.Declaration) float64 {
@@ -31,6 +35,7 @@ func onlyPassesValues(d *code.Declaration) bool {
 		return false
 	}
 	body := strings.ReplaceAll(d.File.CodeOf(d.SignatureEnd()+1, d.End), "->", ".")
+	body = construction.ReplaceAllString(body, "")
 	for _, word := range lex.Words(body) {
 		if word == "if" || word == "for" || word != "return" && exitWords[word] {
 			return false
