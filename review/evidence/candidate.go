@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"math"
+	"slices"
 
 	"reviewer/review/code"
 	"reviewer/review/lang"
@@ -49,7 +50,7 @@ func (c *collector) offer(cand candidate, score float64) {
 	cand.total = score
 	if old := c.candidates[cand.full]; old != nil {
 		defines := cand.defines || old.defines
-		uses := append(old.uses, cand.uses...)
+		uses := slices.Concat(old.uses, cand.uses)
 		// A name is a better reason to give than a place.
 		if cand.name == "" || old.name != "" && old.best >= score {
 			cand = *old
