@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"reviewer/provider/estimate"
@@ -28,7 +29,15 @@ func (c *conversation) checkTruncation(ctx context.Context, route activeRoute, s
 	}
 	stats := model.estimator.Stats()
 	knowsOllamaWindow := isOllama && stats.WindowKnown
-	atLimit := knowsOllamaWindow && sent.tokens >= stats.Window-1 || looksLikeAWindow(sent)
+	atLimit := knowsOllamaWindow && sent.tokens >= stats.Window-1
+	if !atLimit && looksLikeAWindow(sent) {
+		// Now and then a whole prompt has just that many tokens. A longer one then gets a higher count.
+		longer, err := c.countOf(ctx, route, c.withMoreWords(), sent.tokens)
+		if err != nil {
+			return err
+		}
+		atLimit = longer <= sent.tokens
+	}
 	// A template may drop earlier reasoning at a user's message, but never at a tool result.
 	shrank := c.newest().Role == wire.ToolResult && sent.tokens <= c.lastPrompt.tokens
 	tooFew := sent.tokens < sent.size.MinTokens
@@ -87,19 +96,46 @@ func (c *conversation) serverCountsTokens(ctx context.Context, route activeRoute
 	if counts.known {
 		return counts.yes, nil
 	}
-	control := c.backend.converse(Task{Text: "Say OK.", Priority: c.task.Priority, Judging: c.task.Judging})
+	short, err := c.countOf(ctx, route, c.backend.converse(c.control(Task{Text: "Say OK."})), suspect)
+	if err != nil {
+		return false, err
+	}
+	counts.known = true
+	counts.yes = short < suspect
+	return counts.yes, nil
+}
+
+// control gives a task this conversation's place in the queue.
+func (c *conversation) control(task Task) Task {
+	task.Priority = c.task.Priority
+	task.Judging = c.task.Judging
+	return task
+}
+
+// withMoreWords returns a copy of the conversation whose last message is a little longer.
+func (c *conversation) withMoreWords() *conversation {
+	longer := c.backend.converse(c.control(Task{}))
+	longer.tools = c.tools
+	longer.history = slices.Clone(c.history)
+	longer.newest().Content += "\nThis request only measures the prompt. Say OK."
+	return longer
+}
+
+// countOf sends and closes a control conversation, and returns the server's count of its prompt. The cost, which is
+// reserved as at least minTokens, goes to c.
+func (c *conversation) countOf(
+	ctx context.Context, route activeRoute, control *conversation, minTokens int,
+) (int, error) {
 	defer control.Close()
 	control.account.Nested = true
 	control.fixedOutputCap = 16
-	control.minPromptTokens = suspect
+	control.minPromptTokens = minTokens
 	x, err := control.sendWithRetries(ctx, route, false)
 	for model, spend := range control.spent {
 		c.addSpend(model, spend)
 	}
 	if err != nil {
-		return false, err
+		return 0, err
 	}
-	counts.known = true
-	counts.yes = x.usage().PromptTokens < suspect
-	return counts.yes, nil
+	return x.usage().PromptTokens, nil
 }

@@ -129,7 +129,7 @@ func TestSilentTruncationIsAnOverflow(t *testing.T) {
 	}{
 		"Ollama cuts a little":           {"fp_ollama", 17_000, 4096, 1},
 		"Ollama drops a message":         {"fp_ollama", 20_000, 35, 1},
-		"behind a gateway, at the limit": {"", 20_000, 4096, 1},
+		"behind a gateway, at the limit": {"", 20_000, 4096, 2},
 		"behind a gateway, far below":    {"", 40_000, 900, 2},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -148,6 +148,16 @@ func TestSilentTruncationIsAnOverflow(t *testing.T) {
 			equal(t, len(s.seen()), c.requests)
 		})
 	}
+}
+
+func TestAWholePromptOfAWindowsSizeIsNoOverflow(t *testing.T) {
+	counting := func(tokens int) answer {
+		return streamed(deltaOf(readCall), ending("stop"), counts(tokens, 9), "[DONE]")
+	}
+	m := serve(t, counting(4096), counting(4107)).model(t)
+	_, err := firstReply(t, m, taskOf(16_400))
+	equal(t, err, nil)
+	equal(t, m.Window(t.Context()) > 4096, true)
 }
 
 func TestAPromptThatStopsGrowingIsAnOverflow(t *testing.T) {
