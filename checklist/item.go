@@ -1,9 +1,5 @@
 package checklist
 
-import (
-	"strings"
-)
-
 // What an item can be for.
 const (
 	ForCode      = "code"
@@ -22,11 +18,14 @@ type Item struct {
 	Depths    Depths     `yaml:"depths,omitempty,flow" json:"-"`
 	When      *Condition `yaml:"when,omitempty" json:",omitzero"`       // nil: always due
 	ShowJudge bool       `yaml:"show_judge,omitempty" json:",omitzero"` // its text is a rule that the judge must know
+	Together  bool       `yaml:"together,omitempty" json:",omitzero"`   // it shares a finder with other such items
 	Role      Role       `yaml:",inline" json:",omitzero"`              // what differs from the reviewer's
 
 	Source   string `yaml:"-" json:"-"`         // its file; "" if it is built in
 	Folder   string `yaml:"-" json:",omitzero"` // the part of a monorepo whose item it is; it reads no other
 	MemberOf string `yaml:"-" json:",omitzero"` // in a panel, the id of the item that it was made from
+
+	parts []string // see Parts
 }
 
 // A Role says which model does one job.
@@ -42,26 +41,4 @@ type Role struct {
 // Scoped reports whether the item is only for some paths, or only for documents.
 func (item Item) Scoped() bool {
 	return len(item.Paths) > 0 || item.Folder != "" || item.For == ForDocuments
-}
-
-// Join combines items into one, so that a single finder does the work of them all. An item stays apart if it has a
-// model, files or rules of its own, or is on a panel.
-func Join(items []Item) []Item {
-	var plain, apart []Item
-	for _, item := range items {
-		if item.Role == (Role{}) && item.MemberOf == "" && !item.Scoped() && !item.ShowJudge {
-			plain = append(plain, item)
-		} else {
-			apart = append(apart, item)
-		}
-	}
-	if len(plain) < 2 {
-		return items
-	}
-	combined := Item{ID: strings.Join(IDs(plain), "+"), Title: "all of the following"}
-	for _, item := range plain {
-		combined.Text += "\n## " + item.Title + "\n" + item.Text + "\n"
-	}
-	combined.Text = strings.TrimSpace(combined.Text)
-	return append([]Item{combined}, apart...)
 }

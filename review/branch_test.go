@@ -48,7 +48,7 @@ func TestLaterItemsContinueTheFirstOnesConversation(t *testing.T) {
 		}
 		return submitting()
 	})
-	if res.Status != result.Complete || len(res.Findings) != 1 || len(openings) != 3 {
+	if res.Status != result.Complete || len(res.Findings) != 1 || len(openings) != 2 {
 		t.Fatalf("%s, %d findings, %d finders", res.Status, len(res.Findings), len(openings))
 	}
 	for _, r := range openings[1:] {
@@ -68,7 +68,7 @@ func TestAFailureCountsOnlyAgainstItsOwnItem(t *testing.T) {
 			}
 			return answering(submitting(meanBug))(r)
 		})
-		if res.Status != result.Incomplete || len(res.Findings) != 1 || len(openings) != 3 {
+		if res.Status != result.Incomplete || len(res.Findings) != 1 || len(openings) != 2 {
 			t.Fatalf("sweep fails %v: %s, %d findings, %d finders", sweepFails, res.Status, len(res.Findings), len(openings))
 		}
 		if openings[1].Continues() == sweepFails {
@@ -97,9 +97,9 @@ func TestOnlyTheFirstItemReadsAChangeOfComments(t *testing.T) {
 	const before = "package shop\n\n// Old words.\nvar text = `\n// a\n`\n\nvar rate = 1\n"
 	for after, finders := range map[string]int{
 		strings.Replace(before, "Old", "New", 1):                           1,
-		strings.Replace(before, "// a", "// b", 1):                         3,
-		strings.Replace(before, "var rate = 1", "/*\nvar rate = 1\n*/", 1): 3,
-		strings.Replace(before, "var rate", "// var rate", 1):              3,
+		strings.Replace(before, "// a", "// b", 1):                         2,
+		strings.Replace(before, "var rate = 1", "/*\nvar rate = 1\n*/", 1): 2,
+		strings.Replace(before, "var rate", "// var rate", 1):              2,
 	} {
 		r := testkit.NewRepo(t)
 		r.Commit("Start", texts{"a.go": before})
@@ -118,8 +118,8 @@ func TestTrivialShardsWithTheSameReadersArePackedTogether(t *testing.T) {
 	hasBoth := func(r *testkit.Request) bool {
 		return strings.Contains(r.Task(), "var want = 2") && strings.Contains(r.Task(), "Use Mean.")
 	}
-	if len(openings) != 4 || !slices.ContainsFunc(openings, hasBoth) {
-		t.Errorf("%d finders, where three should read the code and one the rest", len(openings))
+	if len(openings) != 3 || !slices.ContainsFunc(openings, hasBoth) {
+		t.Errorf("%d finders, where two should read the code and one the rest", len(openings))
 	}
 }
 

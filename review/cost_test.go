@@ -10,7 +10,7 @@ import (
 // TestTokensOfAGeneratedChange fails when prompts, tool results or plans grow, or shrink, by a twentieth.
 // If that is meant, measure the loads of docs/benchmarks.md again and update the figures.
 func TestTokensOfAGeneratedChange(t *testing.T) {
-	const prompt, output = 117_600, 6100
+	const prompt, output = 87_500, 4600
 	change, _ := shop(t)
 	e := testkit.NewEndpoint(testkit.Options{}, testkit.Busywork)
 	defer e.Close()

@@ -39,7 +39,7 @@ type finder struct {
 // read returns the finder's claims and what other finders can build on, and enters into the account whether it has
 // read the shard. If the shard overflows the model's window, it is read in smaller parts.
 func (f finder) read(ctx context.Context, prompt shardPrompt) ([]*judge.Claim, firstReading) {
-	collector := submit.NewCollector(f.run.account.View, prompt.Paths(), f.item.ID)
+	collector := submit.NewCollector(f.run.account.View, prompt.Paths(), f.item.Parts()...)
 	reading, err := f.converse(ctx, prompt, collector)
 	if f.first.checkpoint != nil && errors.Is(err, provider.ErrOverflow) && !collector.Submitted() {
 		f.first.checkpoint = nil // the shard may still fit without the first finder's look-ups

@@ -39,10 +39,11 @@ func (r *runState) newPromptPrefix(items []checklist.Item, room int) promptPrefi
 	messages := statedIntent(r.opts.Instructions.Intent, limit) + intent(r.change.Messages, limit)
 	p.overview = "<change>\n" + messages + p.rules.context + r.changedFiles(room) + "</change>\n"
 
+	tasks := checklist.JoinMarked(items)
 	if r.opts.Prior.Run != nil { // a small push gets joint tasks, which are longer
-		items = slices.Concat(items, checklist.Join(items))
+		tasks = slices.Concat(tasks, checklist.Join(items))
 	}
-	for _, item := range items {
+	for _, item := range tasks {
 		p.reservedBytes = max(p.reservedBytes, len(taskText(item, "")))
 	}
 	p.reservedBytes += len(p.rules.forShard(r.account.WaitingNames()))

@@ -130,7 +130,7 @@ func TestFaultsNeverLoseAFindingSilentlyOrOverspend(t *testing.T) {
 
 func TestABudgetIsMostlyUsedAndKeepsTheJudgesShare(t *testing.T) {
 	change, script := shop(t)
-	const budget = 60_000
+	const budget = 40_000
 	e := testkit.NewEndpoint(testkit.Options{}, script.Reply)
 	defer e.Close()
 	res, err := Run(t.Context(), change, optionsFor(t, e, provider.Limits{BudgetTokens: budget}))

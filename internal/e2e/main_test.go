@@ -180,7 +180,7 @@ func baseline(ts *testscript.TestScript, _ bool, _ []string) {
 // spent PERCENT checks that the last command's prompts were at most that share of the baseline.
 func spent(ts *testscript.TestScript, _ bool, args []string) {
 	if f := ts.Value(fakeKey{}).(*fake); f.promptBytes()*100 > f.baseline*number(ts, args[0]) {
-		ts.Fatalf("spent %d%%", f.promptBytes()*100/f.baseline)
+		ts.Fatalf("spent %d bytes of %d", f.promptBytes(), f.baseline)
 	}
 }
 

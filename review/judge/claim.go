@@ -18,10 +18,12 @@ type Claim struct {
 
 	Dismissal string // the id of the dismissal that it stands for; such a claim is only there to be compared with
 	Misquote  string // what its finder quoted, if that is not in the code
+	Unchecked string // a step that its finder could not check; it is out of date once there is a verdict
 	Objection string // why the author thinks it wrong
 
-	edit    edit
-	removal *removal // nil while it stands
+	sameCause *Claim // the claim that stage 1 called it a repeat of, or nil
+	edit      edit
+	removal   *removal // nil while it stands
 }
 
 // PutAt puts the claim at a place, and takes its quote from there.

@@ -56,7 +56,7 @@ func (j *Judge) submitTool(stage result.Stage) provider.Tool {
 	file := agent.Text("file", "")
 	line := agent.Number("line")
 	quote := agent.Text("quote", "")
-	evidence := agent.List("evidence", agent.Object(3, file, line, quote))
+	evidence := agent.List("evidence", agent.Object(2, line, quote, file))
 	// The reason comes before the verdict, so that the verdict follows from it.
 	verdicts := agent.List("verdicts", agent.Object(3, id, reason, ruling, original, evidence))
 	submit.Parameters = agent.Object(1, verdicts, summary)

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -60,9 +61,10 @@ func (j *Judge) checkProof(claim *Claim, v verdict) proof {
 	return p
 }
 
-// cite looks for a citation in the file that it names, before or after the change, and then in the claim's own.
+// cite looks for a citation in the file that it names, before or after the change, and then in the claim's own. A name
+// may also be that of a file beside the claim's.
 func (j *Judge) cite(claim *Claim, e result.Evidence) (view.Citation, bool) {
-	for _, name := range []string{e.File, claim.File} {
+	for _, name := range []string{e.File, path.Join(path.Dir(claim.File), e.File), claim.File} {
 		whole, _ := j.Change.Resolve(name) // a file that is not there has no rows
 		if citation, ok := whole.Cite(e.Quote, e.Line); ok {
 			return citation, true

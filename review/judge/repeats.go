@@ -45,12 +45,13 @@ func (c *Claim) outweighs(other *Claim) bool {
 	return BySeverity(c, other) < 0
 }
 
-// relatesTo reports whether anything but the judge's word links two claims: their places, their evidence, their
-// titles, or the code that they name.
+// relatesTo reports whether anything but the word of stage 2 links two claims: stage 1, their places, their evidence,
+// their titles, or the code that they name.
 func (c *Claim) relatesTo(other *Claim) bool {
 	names := namesIn(other.Title + "\n" + other.Rationale)
 	named := func(name string) bool { return slices.Contains(names, name) }
-	return c.MayRepeat(other) || c.cites(other) || other.cites(c) ||
+	return c.sameCause == other || other.sameCause == c ||
+		c.MayRepeat(other) || c.cites(other) || other.cites(c) ||
 		result.WordsOf(c.Title).Overlap(result.WordsOf(other.Title)) >= likelyRepeat ||
 		slices.ContainsFunc(namesIn(c.Title+"\n"+c.Rationale), named)
 }

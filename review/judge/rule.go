@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"reviewer/internal/text"
 	"reviewer/provider"
 	"reviewer/review/result"
 	"reviewer/review/view"
@@ -110,7 +109,7 @@ func (j *Judge) rulingOn(group []*Claim, list claimList, withSummary bool) *conv
 	b.WriteString("\n# To rule on\n")
 	for _, claim := range group {
 		conv.ids = append(conv.ids, list.id(claim))
-		b.WriteString(claim.forRuling(list.id(claim)))
+		b.WriteString(claim.forRuling(list.id(claim)) + list.sameCauseNote(claim) + "\n")
 	}
 	if !withSummary {
 		b.WriteString("Give no summary. ")
@@ -121,9 +120,19 @@ func (j *Judge) rulingOn(group []*Claim, list claimList, withSummary bool) *conv
 
 // forRuling is a claim as stage 2 sees it.
 func (c *Claim) forRuling(id string) string {
-	const maxQuoteBytes = 200
-	return c.statement(id) + "Code:\n" + view.Quoted(text.Clip(c.Quote, maxQuoteBytes)) +
-		"Checked, and " + string(c.Verdict) + ":\n" + view.Quoted(c.Judgement) + "\n"
+	checked := "Checked, and " + string(c.Verdict)
+	if c.Judgement == "" || c.sameCause != nil {
+		return c.statement(id) + checked + ".\n"
+	}
+	return c.statement(id) + checked + ":\n" + view.Quoted(c.Judgement)
+}
+
+// sameCauseNote passes on that stage 1, which saw the code, took a claim for a repeat.
+func (list claimList) sameCauseNote(claim *Claim) string {
+	if _, listed := list.index[claim.sameCause]; !listed {
+		return ""
+	}
+	return "The check found that it has one cause with " + list.id(claim.sameCause) + ".\n"
 }
 
 // applyWorth heeds only the verdicts of stage 2. After any other, the claim stays as stage 1 left it.

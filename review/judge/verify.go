@@ -13,13 +13,11 @@ import (
 	"reviewer/review/view"
 )
 
-const (
-	// relatedBytes is the allowance for code beyond a claim's own function.
-	relatedBytes = 1500
-)
+// relatedBytes is the allowance for code beyond a claim's own function.
+const relatedBytes = 1200
 
 var (
-	claimReach = view.Reach{File: 40, Function: 40, Margin: 10}
+	claimReach = view.Reach{File: 30, Function: 35, Margin: 10}
 	// tightReach is for a window that the usual prompt overflows.
 	tightReach = view.Reach{Margin: 5}
 )
@@ -114,6 +112,9 @@ func (c *Claim) circumstances() string {
 		said = "The code has been edited since this was raised. If it no longer holds, it is a false_positive: " +
 			"cite the lines that show it as they stand now.\n"
 	}
+	if c.Unchecked != "" {
+		said += "Its reviewer could not check this:\n" + view.Quoted(c.Unchecked)
+	}
 	if c.Misquote != "" {
 		said += "Its quote was not found in the code:\n" + view.Quoted(text.Clip(c.Misquote, maxQuoteBytes))
 	}
@@ -161,6 +162,7 @@ func (j *Judge) applyTruth(claim *Claim, v verdict) {
 // that it does not fall with a claim that is milder, or dropped.
 func (c *Claim) shareVerdict(original *Claim) {
 	c.recordVerdict(original.Verdict, original.Judgement, original.Evidence)
+	c.sameCause = original
 }
 
 // placeBy moves a claim whose quote is not in the code to the first place that the judge cites, in its own file if

@@ -18,11 +18,11 @@ type layout struct {
 
 var layouts = map[account.Kind]layout{
 	account.Product: {
-		reach: view.Reach{File: 60, Function: 80, Margin: 10},
+		reach: view.Reach{File: 40, Function: 60, Margin: 8},
 		limit: Size{Files: 12, Changed: 400, Bytes: 36 << 10},
 	},
 	account.Tests: {
-		reach: view.Reach{Function: 25, Margin: 4},
+		reach: view.Reach{Function: 20, Margin: 3},
 		limit: Size{Files: 24, Changed: 800, Bytes: 48 << 10},
 	},
 	account.OnePass: {

@@ -38,7 +38,7 @@ func (s *Shard) Items(all []checklist.Item) []checklist.Item {
 	if s.joint {
 		return checklist.Join(items)
 	}
-	return items
+	return checklist.JoinMarked(items)
 }
 
 // Paths returns the shard's files, each once.

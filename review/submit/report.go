@@ -33,6 +33,7 @@ type report struct {
 	Rationale   string `json:"rationale"`
 	Suggestion  string `json:"suggestion"`
 	Replacement string `json:"replacement"`
+	Unchecked   string `json:"unchecked"`
 }
 
 // readReport reads an entry of a finder's list. It accepts the field names that models often use in place of ours.
@@ -51,8 +52,9 @@ func readReport(entry json.RawMessage) report {
 
 func (r report) hasWords() bool { return strings.TrimSpace(r.Title+r.Rationale) != "" }
 
-func (r report) finding(item string) result.Finding {
-	prose := func(s string) string { return text.Clip(judge.Sanitize(s), maxProseBytes) }
+func prose(words string) string { return text.Clip(judge.Sanitize(words), maxProseBytes) }
+
+func (r report) finding(items []string) result.Finding {
 	word := strings.ToLower(strings.TrimSpace(r.Severity))
 	severity := cmp.Or(severityWords[word], result.Severity(word))
 	if severity.Rank() < 0 {
@@ -60,7 +62,7 @@ func (r report) finding(item string) result.Finding {
 	}
 	category := categories[max(0, slices.Index(categories, strings.ToLower(strings.TrimSpace(r.Category))))]
 	return result.Finding{
-		Severity: severity, Category: category, Verdict: result.Unverified, RaisedBy: []string{item},
+		Severity: severity, Category: category, Verdict: result.Unverified, RaisedBy: slices.Clone(items),
 		Title:     text.Clip(text.OneLine(cmp.Or(prose(r.Title), prose(r.Rationale))), maxTitleBytes),
 		Rationale: prose(r.Rationale), Suggestion: prose(r.Suggestion),
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"reviewer/provider"
 	"reviewer/review/agent"
@@ -35,16 +36,17 @@ func Tool() provider.Tool {
 		Description: "Report the defects that you found, or an empty list, and finish.",
 		Parameters: agent.Object(1,
 			agent.List("findings", agent.Object(7,
-				agent.Text("file", ""),
+				agent.Text("file", "Its name, or its path if that is shared"),
 				agent.Number("line"),
 				agent.Text("quote", "The line at fault, copied exactly, without its number or mark"),
 				agent.Text("title", "What goes wrong, in about ten words"),
-				agent.Text("rationale", "The trigger, then the consequence, in at most 45 words"),
+				agent.Text("rationale", "The trigger, then the consequence, in at most 40 words"),
 				agent.OneOf("severity", result.Severities...),
 				agent.OneOf("category", categories...),
-				agent.Text("suggestion", "The fix, in at most 15 words"),
+				agent.Text("suggestion", "The fix, in at most 12 words"),
 				agent.Text("replacement", "Only if a line or two are the whole fix: the code to put in place of quote"),
 				agent.Number("end_line"),
+				agent.Text("unchecked", "A step that you could not check, for the verifier"),
 			)),
 			agent.Text("summary", "First task only: what these changes do, in one short sentence"),
 		),
@@ -55,7 +57,7 @@ func Tool() provider.Tool {
 type Collector struct {
 	change *view.Change
 	paths  []string // of the files that the finder was given
-	item   string
+	items  []string // the ids of those that it works on
 
 	claims    []*judge.Claim
 	answered  int      // how many of the claims the finder has had an answer to
@@ -65,9 +67,9 @@ type Collector struct {
 	summary   string
 }
 
-// NewCollector returns the collector for a checklist item that reads some files of a change. paths must not be empty.
-func NewCollector(change *view.Change, paths []string, item string) *Collector {
-	return &Collector{change: change, paths: paths, item: item}
+// NewCollector returns the collector for a finder that reads some files of a change. paths must not be empty.
+func NewCollector(change *view.Change, paths []string, items ...string) *Collector {
+	return &Collector{change: change, paths: paths, items: items}
 }
 
 // Claims returns what the finder has reported so far.
@@ -141,8 +143,8 @@ func (c *Collector) take(r report) *judge.Claim {
 
 // place makes a claim of a report, at its quote: in the file that it names, else in another of the shard.
 func (c *Collector) place(r report) *judge.Claim {
-	claim := &judge.Claim{Finding: r.finding(c.item)}
-	named, err := c.change.Resolve(r.File)
+	claim := &judge.Claim{Finding: r.finding(c.items), Unchecked: prose(r.Unchecked)}
+	named, err := c.change.Resolve(c.pathOf(r.File))
 	listings := []view.Listing{named}
 	for _, path := range c.paths {
 		whole, _ := c.change.Listing(path) // a changed file's listing cannot fail
@@ -166,4 +168,13 @@ func (c *Collector) place(r report) *judge.Claim {
 	claim.Placement = result.Unplaced
 	claim.Misquote = judge.Sanitize(r.Quote)
 	return claim
+}
+
+// pathOf returns the path of the finder's only file that ends in name, or else name.
+func (c *Collector) pathOf(name string) string {
+	differs := func(path string) bool { return !strings.HasSuffix("/"+path, "/"+name) }
+	if matches := slices.DeleteFunc(slices.Clone(c.paths), differs); len(matches) == 1 {
+		return matches[0]
+	}
+	return name
 }
