@@ -15,7 +15,7 @@ import (
 
 // A firstReading is what the first finder of a shard leaves to the others. It is empty if that finder failed.
 type firstReading struct {
-	claims     []*judge.Claim
+	titles     string               // of its claims, one to a line
 	summary    string               // of what the shard's changes do
 	checkpoint *provider.Checkpoint // nil if its back end cannot continue a conversation, or the window is full
 	seen       *view.Seen           // the lines that checkpoint holds
@@ -32,13 +32,17 @@ const (
 
 // reported tells a finder that starts a conversation of its own what the first one has found.
 func (first firstReading) reported() string {
-	const maxClaims, maxTitleBytes = 12, 120
-	if len(first.claims) == 0 {
+	if first.titles == "" {
 		return ""
 	}
+	return "Another reader has reported these:\n" + view.Quoted(first.titles) + addOnlyWhatIsNew + "\n"
+}
+
+func titlesOf(claims []*judge.Claim) string {
+	const maxClaims, maxTitleBytes = 12, 120
 	var list strings.Builder
-	for _, claim := range first.claims[:min(len(first.claims), maxClaims)] {
+	for _, claim := range claims[:min(len(claims), maxClaims)] {
 		fmt.Fprintf(&list, "%s:%d %s\n", view.Name(claim.File), claim.Line, text.Clip(claim.Title, maxTitleBytes))
 	}
-	return "Another reader has reported these:\n" + view.Quoted(list.String()) + addOnlyWhatIsNew + "\n"
+	return list.String()
 }

@@ -63,7 +63,7 @@ func (f finder) read(ctx context.Context, prompt shardPrompt) ([]*judge.Claim, f
 	if err != nil {
 		return collector.Claims(), firstReading{}
 	}
-	reading.claims = collector.Claims()
+	reading.titles = titlesOf(collector.Claims())
 	reading.summary = collector.Summary()
 	return collector.Claims(), reading
 }

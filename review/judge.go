@@ -12,10 +12,6 @@ import (
 	"reviewer/review/result"
 )
 
-// fewShards is how many shards end at about the same time. Stage 1 waits for all of so few, and can then verify a
-// cause once though several shards have raised it.
-const fewShards = 4
-
 // judgedClaims are all claims of a review, on the list or off it, once the judge is done.
 type judgedClaims struct {
 	claims  []*judge.Claim
@@ -28,17 +24,7 @@ func (r *runState) judge(ctx context.Context, p *reviewPlan, shards iter.Seq[sha
 	j := &judging{runState: r, rules: p.prefix.rules, items: p.items, mayNotice: true}
 
 	j.startVerifying(ctx, p.carried, 0)
-	byRank := make([][]*judge.Claim, len(p.shards))
-	for shard := range shards {
-		byRank[shard.rank] = shard.claims
-		if len(p.shards) > fewShards {
-			j.startVerifying(ctx, shard.claims, shard.rank)
-		}
-	}
-	if len(p.shards) <= fewShards {
-		j.startVerifying(ctx, slices.Concat(byRank...), 0)
-	}
-	claims := slices.Concat(p.carried, p.repeats, slices.Concat(byRank...))
+	claims := slices.Concat(p.carried, p.repeats, j.verifyAsTheyArrive(ctx, shards, len(p.shards)))
 	j.finishVerifying(ctx, claims)
 	claims = j.verifyNoticed(ctx, claims)
 

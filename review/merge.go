@@ -9,11 +9,14 @@ import (
 	"reviewer/review/result"
 )
 
+const plainRepeat = "it repeats another finding on the same lines"
+
 // mergeEach merges each shard's claims as they arrive.
 func mergeEach(found <-chan shardClaims) iter.Seq[shardClaims] {
 	return func(yield func(shardClaims) bool) {
 		for shard := range found {
-			if !yield(shardClaims{shard.rank, merge(shard.claims)}) {
+			shard.claims = merge(shard.claims)
+			if !yield(shard) {
 				return
 			}
 		}
@@ -39,7 +42,7 @@ func merge(claims []*judge.Claim) []*judge.Claim {
 			repeat = kept[at]
 			kept[at] = claim
 		}
-		repeat.FoldInto(kept[at], result.ByMerge, "it repeats another finding on the same lines")
+		repeat.FoldInto(kept[at], result.ByMerge, plainRepeat)
 	}
 	return claims
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"reviewer/internal/testkit"
+	"reviewer/provider"
 	"reviewer/review/result"
 )
 
@@ -82,5 +83,29 @@ func TestItemsThatShareAFinderAreEachNamedInItsFindings(t *testing.T) {
 	})
 	if len(res.Findings) != 1 || !slices.Equal(res.Findings[0].RaisedBy, []string{"contracts", "safety"}) {
 		t.Errorf("%+v", res.Findings)
+	}
+}
+
+func TestTheFirstFindersClaimsAreVerifiedWhileTheOthersRead(t *testing.T) {
+	verified := make(chan struct{})
+	verifiers := 0
+	e := testkit.NewEndpoint(testkit.Options{}, func(r *testkit.Request) testkit.Reply {
+		switch {
+		case r.Stage() == result.Verify:
+			if verifiers++; verifiers == 1 {
+				close(verified)
+			}
+		case r.Stage() == result.Find:
+			if strings.Count(r.String(), "# Your task") > 1 {
+				<-verified
+			}
+			return submitting(meanBug)
+		}
+		return confirming(r)
+	})
+	defer e.Close()
+	res, err := Run(t.Context(), meanChange(t), optionsFor(t, e, provider.Limits{}))
+	if err != nil || verifiers != 1 || len(res.Findings) != 1 || len(res.Findings[0].RaisedBy) != 3 {
+		t.Errorf("%v, %d verifiers, %+v", err, verifiers, res.Findings)
 	}
 }

@@ -34,7 +34,7 @@ func Run(ctx context.Context, change *repo.Change, opts Options) (*result.Result
 	modelCtx, stop := r.problems.untilFatal(ctx)
 	defer stop()
 
-	// Finding, merging and judging overlap in time: each shard's claims go on as soon as its finders are done.
+	// Finding, merging and judging overlap in time: claims go on as soon as their finder is done.
 	planned := r.plan(ctx)                       // which items read which shards, less what an earlier run read
 	found := r.find(modelCtx, planned)           // the finders' claims, shard by shard
 	merged := mergeEach(found)                   // without obvious repeats
