@@ -14,25 +14,25 @@ import (
 const fewShards = 4
 
 // verifyAsTheyArrive has stage 1 work while finders still do. It returns all claims, riskiest shard first, once stage 1
-// is idle.
+// is idle. A claim that plainly repeats an earlier one is folded into that, and not verified.
 func (j *judging) verifyAsTheyArrive(ctx context.Context, arrivals iter.Seq[shardClaims], shards int) []*judge.Claim {
 	byRank := make([][]*judge.Claim, shards)
 	waiting := make([][]*judge.Claim, shards)
-	firsts := make([][]firstClaim, shards)
+	earlier := earlierClaims{}
 	originalOf := map[*judge.Claim]*judge.Claim{}
 	missing := shards
 	for arrived := range arrivals {
 		rank := arrived.rank
 		byRank[rank] = append(byRank[rank], arrived.claims...)
 		for _, claim := range judge.Standing(arrived.claims) {
-			if original := repeatedBy(claim, firsts[rank]); original != nil {
+			if original := earlier.repeatedBy(claim); original != nil {
 				originalOf[claim] = original
 				continue
 			}
+			earlier.add(claim)
 			waiting[rank] = append(waiting[rank], claim)
 		}
 		if !arrived.added {
-			firsts[rank] = firstClaims(waiting[rank])
 			missing--
 		}
 		switch {
@@ -55,27 +55,26 @@ func (j *judging) verifyAsTheyArrive(ctx context.Context, arrivals iter.Seq[shar
 	return claims
 }
 
-// A firstClaim is a claim that stage 1 may be changing, with a copy that is safe to read meanwhile.
-type firstClaim struct {
+// earlierClaims are the claims that have arrived so far, by file.
+type earlierClaims map[string][]earlierClaim
+
+// An earlierClaim is a claim that stage 1 may be changing, with a copy that is safe to read meanwhile.
+type earlierClaim struct {
 	claim    *judge.Claim
 	asRaised result.Finding
 }
 
-func firstClaims(claims []*judge.Claim) []firstClaim {
-	var firsts []firstClaim
-	for _, claim := range claims {
-		if claim.TiedToCode() {
-			firsts = append(firsts, firstClaim{claim, claim.Finding})
-		}
+func (earlier earlierClaims) add(claim *judge.Claim) {
+	if claim.TiedToCode() {
+		earlier[claim.File] = append(earlier[claim.File], earlierClaim{claim, claim.Finding})
 	}
-	return firsts
 }
 
-// repeatedBy returns the one of firsts that claim plainly repeats, or nil.
-func repeatedBy(claim *judge.Claim, firsts []firstClaim) *judge.Claim {
-	for _, first := range firsts {
-		if result.PlainlyRepeats(claim.Finding, first.asRaised) {
-			return first.claim
+// repeatedBy returns the earlier claim that claim plainly repeats, or nil.
+func (earlier earlierClaims) repeatedBy(claim *judge.Claim) *judge.Claim {
+	for _, e := range earlier[claim.File] {
+		if result.PlainlyRepeats(claim.Finding, e.asRaised) {
+			return e.claim
 		}
 	}
 	return nil

@@ -25,9 +25,8 @@ const (
 	addOnlyWhatIsNew = "Report only defects with another cause: do not repeat, reword or extend those. " +
 		"They are no sign that the rest is sound."
 	// branchText follows the task of a finder that continues the first one's conversation.
-	branchText = "This is a new task on the same code: go through it again for this task. " +
-		"What was submitted above is recorded. " + addOnlyWhatIsNew +
-		" You may look up what is not above yet.\n"
+	branchText = "Go through the same code again for this new task, with look-ups if need be. " +
+		"What was submitted above is recorded. " + addOnlyWhatIsNew + "\n"
 )
 
 // reported tells a finder that starts a conversation of its own what the first one has found.

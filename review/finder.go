@@ -79,6 +79,7 @@ func (f finder) converse(ctx context.Context, prompt shardPrompt, collector *sub
 		seen = f.first.seen
 	}
 	reading := firstReading{seen: seen.Clone()}
+	collector.Seen = reading.seen
 	agents := f.run.opts.Agents
 	task := f.plan.prefix.task(prompt, f.item, note)
 	task.Continues = f.first.checkpoint

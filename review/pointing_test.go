@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"reviewer/checklist"
 	"reviewer/internal/testkit"
 	"reviewer/provider"
 	"reviewer/review/result"
@@ -107,5 +108,35 @@ func TestTheFirstFindersClaimsAreVerifiedWhileTheOthersRead(t *testing.T) {
 	res, err := Run(t.Context(), meanChange(t), optionsFor(t, e, provider.Limits{}))
 	if err != nil || verifiers != 1 || len(res.Findings) != 1 || len(res.Findings[0].RaisedBy) != 3 {
 		t.Errorf("%v, %d verifiers, %+v", err, verifiers, res.Findings)
+	}
+}
+
+func TestAShortNameMeansTheFileThatTheFinderRead(t *testing.T) {
+	r := testkit.NewRepo(t)
+	r.Commit("Start", texts{"a/util.py": "wrong = 1\n", "b/util.py": "right = 1\n"})
+	r.Commit("Add Mean", texts{"mean.go": meanFile})
+	shown := ""
+	verify := func(r *testkit.Request) testkit.Reply {
+		shown = r.Task()
+		return confirming(r)
+	}
+	claim := strings.Replace(meanBug, "crashes it", "crashes it (util.py:1)", 1)
+	play(t, lastCommit(t, r), answering(calling("read_file", `{"path":"b/util.py"}`), submitting(claim)), verify, confirming)
+	if !strings.Contains(shown, "right = 1") || strings.Contains(shown, "wrong = 1") {
+		t.Error(shown)
+	}
+}
+
+func TestAtQuickAClaimInDoubtGetsItsLookUpAtOnce(t *testing.T) {
+	var offered []bool
+	verify := func(r *testkit.Request) testkit.Reply {
+		offered = append(offered, r.Offers("grep"))
+		return always(result.Unsure)(r)
+	}
+	claim := strings.Replace(meanBug, "{", `{"unchecked":"the callers",`, 1)
+	opts := cast(t, answering(submitting(claim)), verify, confirming)
+	opts.Instructions.Depth = checklist.Quick
+	if _, err := Run(t.Context(), meanChange(t), opts); err != nil || !slices.Equal(offered, []bool{true}) {
+		t.Errorf("%v, tools offered: %v", err, offered)
 	}
 }

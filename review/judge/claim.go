@@ -16,10 +16,11 @@ type Claim struct {
 	result.Finding
 	Place view.Place // zero if its code cannot be shown
 
-	Dismissal string // the id of the dismissal that it stands for; such a claim is only there to be compared with
-	Misquote  string // what its finder quoted, if that is not in the code
-	Unchecked string // a step that its finder could not check; it is out of date once there is a verdict
-	Objection string // why the author thinks it wrong
+	Dismissal string     // the id of the dismissal that it stands for; such a claim is only there to be compared with
+	Misquote  string     // what its finder quoted, if that is not in the code
+	Unchecked string     // a step that its finder could not check; it is out of date once there is a verdict
+	Seen      *view.Seen // the lines that its finder had been shown; nil if it comes from elsewhere
+	Objection string     // why the author thinks it wrong
 
 	sameCause *Claim // the claim that stage 1 called it a repeat of, or nil
 	edit      edit
@@ -74,3 +75,8 @@ func (c *Claim) heading(id string) string {
 }
 
 func (c *Claim) statement(id string) string { return c.heading(id) + view.Quoted(c.Rationale) }
+
+// words returns all that has been said for and against the claim.
+func (c *Claim) words() string {
+	return c.Title + "\n" + c.Rationale + "\n" + c.Unchecked + "\n" + c.Objection
+}

@@ -21,7 +21,7 @@ func (j *Judge) excerptFor(
 	query := evidence.Query{Bytes: allowance, Direct: true}
 	words := ""
 	for _, claim := range claims {
-		words += claim.Title + "\n" + claim.Rationale + "\n" + claim.Unchecked + "\n" + claim.Objection
+		words += claim.words() + "\n"
 	}
 	query.Names = namesIn(words)
 	rendered := ""
@@ -44,7 +44,7 @@ func (j *Judge) excerptFor(
 		rendered += j.Change.Heading(around.Path) + around.String()
 	}
 	if allowance > 0 {
-		named := j.namedPlaces(words, claims[0].Place.Path, seen)
+		named := j.namedPlaces(claims, seen)
 		rendered += named
 		query.Bytes -= len(named) // what a finder points at tells more than what we can guess
 	}

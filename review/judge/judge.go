@@ -19,7 +19,7 @@ type Judge struct {
 	Model    provider.Backend
 	Prompts  checklist.Prompts
 	Change   *view.Change
-	LookUps  bool // stage 1 has tools from the start; otherwise only for one look-up, after a verdict of unsure
+	LookUps  bool // stage 1 has tools from the start; otherwise for one round, where a claim is in doubt
 	MaxTurns int
 	Meter    *agent.Meter
 	Progress Progress
@@ -45,11 +45,10 @@ func (j *Judge) submitTool(stage result.Stage) provider.Tool {
 	original := agent.Text("duplicate_of", "")
 	severity := agent.OneOf("severity", result.Severities...)
 	reason := agent.Text("reason", "")
-	summary := agent.Text("summary", "")
 	submit := provider.Tool{Name: "submit_verdicts", Description: "Give a verdict for each claim, and finish."}
 	if stage == result.Rule {
 		verdicts := agent.List("verdicts", agent.Object(2, id, ruling, severity, original, reason))
-		submit.Parameters = agent.Object(1, verdicts, summary)
+		submit.Parameters = agent.Object(1, verdicts, agent.Text("summary", ""))
 		return submit
 	}
 
@@ -59,12 +58,12 @@ func (j *Judge) submitTool(stage result.Stage) provider.Tool {
 	evidence := agent.List("evidence", agent.Object(2, line, quote, file))
 	// The reason comes before the verdict, so that the verdict follows from it.
 	verdicts := agent.List("verdicts", agent.Object(3, id, reason, ruling, original, evidence))
-	submit.Parameters = agent.Object(1, verdicts, summary)
+	submit.Parameters = agent.Object(1, verdicts)
 	if j.Notice != nil {
 		finding := agent.Object(6, file, line, quote, agent.Text("title", ""), agent.Text("rationale", ""), severity)
-		submit.Parameters = agent.Object(1, verdicts, summary, agent.List("findings", finding))
-		submit.Description += " In findings, add any other defect of the change that you came across. " +
-			"Do not search for any."
+		submit.Parameters = agent.Object(1, verdicts, agent.List("findings", finding))
+		submit.Description += " In findings, add a defect of another cause that you came across in checking. " +
+			"Do not search for any: reviewers have read this code."
 	}
 	return submit
 }

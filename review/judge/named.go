@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"reviewer/review/result"
 	"reviewer/review/view"
 )
 
@@ -17,22 +18,17 @@ var (
 	number    = regexp.MustCompile(`\d+`)
 )
 
-// namedPlaces renders the first few places that words point at and that the prompt does not have yet.
-func (j *Judge) namedPlaces(words, ownFile string, seen *view.Seen) (rendered string) {
-	const maxNamed = 20
-	reach := view.Reach{Function: 16, Margin: 5}
+// namedPlaces renders the first few places that claims point at and that the prompt does not have yet.
+func (j *Judge) namedPlaces(claims []*Claim, seen *view.Seen) (rendered string) {
+	reach := view.Reach{Function: 24, Margin: 7}
 	room := 5
-	for _, match := range pointedAt.FindAllStringSubmatch(words, maxNamed) {
-		whole, err := j.fileNamed(cmp.Or(match[1], ownFile), ownFile)
-		if err != nil {
-			continue
-		}
-		for _, digits := range number.FindAllString(match[2], maxNamed) {
-			line, _ := strconv.Atoi(digits)
-			if room == 0 || line > whole.LastLine() || seen.Has(whole.Path, line) {
+	for _, claim := range claims {
+		for _, named := range placesIn(claim.words()) {
+			whole, err := j.fileNamed(claim, named)
+			if err != nil || room == 0 || named.Line > whole.LastLine() || seen.Has(whole.Path, named.Line) {
 				continue
 			}
-			part := j.Change.Around(whole.PlaceAt(line), reach)
+			part := j.Change.Around(whole.PlaceAt(named.Line), reach)
 			part.Rows = slices.DeleteFunc(part.Rows, func(row view.Row) bool { return seen.Has(whole.Path, row.At) })
 			seen.Add(part)
 			rendered += j.Change.Heading(part.Path) + part.String()
@@ -42,12 +38,34 @@ func (j *Judge) namedPlaces(words, ownFile string, seen *view.Seen) (rendered st
 	return rendered
 }
 
-// fileNamed returns the file that a claim about ownFile means by name, which may be only the end of a path.
-func (j *Judge) fileNamed(name, ownFile string) (view.Listing, error) {
+// placesIn returns the places that words name. File is as it is written there, or "" for a bare line number.
+func placesIn(words string) []result.Place {
+	const maxNamed = 20
+	var places []result.Place
+	for _, match := range pointedAt.FindAllStringSubmatch(words, maxNamed) {
+		for _, digits := range number.FindAllString(match[2], maxNamed) {
+			line, _ := strconv.Atoi(digits)
+			places = append(places, result.Place{File: match[1], Line: line})
+		}
+	}
+	return places
+}
+
+// fileNamed returns the file that a claim means by a name, which may be only the end of a path. Many files can end
+// that way, so one in which its finder saw that very line comes first.
+func (j *Judge) fileNamed(claim *Claim, named result.Place) (view.Listing, error) {
+	name := cmp.Or(named.File, claim.Place.Path)
 	if _, end, shortened := strings.Cut(name, ".../"); shortened {
 		name = end
 	}
-	if beside, err := j.Change.Listing(path.Join(path.Dir(ownFile), name)); err == nil {
+	if claim.Seen != nil {
+		for _, shown := range slices.Concat([]string{claim.Place.Path}, claim.Seen.Paths()) {
+			if strings.HasSuffix("/"+shown, "/"+name) && claim.Seen.Has(shown, named.Line) {
+				return j.Change.Listing(shown)
+			}
+		}
+	}
+	if beside, err := j.Change.Listing(path.Join(path.Dir(claim.Place.Path), name)); err == nil {
 		return beside, nil
 	}
 	return j.Change.Resolve(name)

@@ -17,7 +17,7 @@ import (
 const relatedBytes = 1200
 
 var (
-	claimReach = view.Reach{File: 30, Function: 35, Margin: 10}
+	claimReach = view.Reach{File: 30, Function: 45, Margin: 10}
 	// tightReach is for a window that the usual prompt overflows.
 	tightReach = view.Reach{Margin: 5}
 )
@@ -25,9 +25,10 @@ var (
 // Verify is stage 1: it decides whether claims of one likely cause are true. Those that it cannot decide stay
 // unverified. A claim leaves the list here only if it is itself refuted, with proof.
 func (j *Judge) Verify(ctx context.Context, claims []*Claim, priority int) error {
-	err := j.verifyWithinWindow(ctx, claims, priority, j.LookUps)
+	lookUps := j.LookUps || slices.ContainsFunc(claims, func(c *Claim) bool { return c.Unchecked != "" })
+	err := j.verifyWithinWindow(ctx, claims, priority, lookUps)
 	unsure := slices.DeleteFunc(Standing(claims), func(c *Claim) bool { return c.Verdict != result.Unsure })
-	if err == nil && !j.LookUps && len(unsure) > 0 {
+	if err == nil && !lookUps && len(unsure) > 0 {
 		// They have a verdict already, which stands if this fails.
 		_ = j.verifyWithinWindow(ctx, unsure, priority, true)
 	}
@@ -79,7 +80,7 @@ func (j *Judge) verify(ctx context.Context, claims []*Claim, a attempt) error {
 	}
 	if a.lookUps {
 		conv.task.Handlers = agent.ReadOnly(j.Change, seen)
-		prompt += "\nIf the code above does not settle it, make all the look-ups that you need in one turn."
+		prompt += "\nLook up only what the code above leaves open, all in one turn."
 	}
 	conv.task.System = j.Prompts.Verify
 	conv.task.Text = prompt + "\nFinish by calling submit_verdicts."

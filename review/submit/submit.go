@@ -48,13 +48,15 @@ func Tool() provider.Tool {
 				agent.Number("end_line"),
 				agent.Text("unchecked", "A step that you could not check, for the verifier"),
 			)),
-			agent.Text("summary", "First task only: what these changes do, in one short sentence"),
+			agent.Text("summary", "What these changes do, in one short sentence; not twice"),
 		),
 	}
 }
 
 // A Collector takes what one finder submits.
 type Collector struct {
+	Seen *view.Seen // what the finder has been shown, which tells what a short name means
+
 	change *view.Change
 	paths  []string // of the files that the finder was given
 	items  []string // the ids of those that it works on
@@ -69,7 +71,7 @@ type Collector struct {
 
 // NewCollector returns the collector for a finder that reads some files of a change. paths must not be empty.
 func NewCollector(change *view.Change, paths []string, items ...string) *Collector {
-	return &Collector{change: change, paths: paths, items: items}
+	return &Collector{Seen: &view.Seen{}, change: change, paths: paths, items: items}
 }
 
 // Claims returns what the finder has reported so far.
@@ -143,7 +145,7 @@ func (c *Collector) take(r report) *judge.Claim {
 
 // place makes a claim of a report, at its quote: in the file that it names, else in another of the shard.
 func (c *Collector) place(r report) *judge.Claim {
-	claim := &judge.Claim{Finding: r.finding(c.items), Unchecked: prose(r.Unchecked)}
+	claim := &judge.Claim{Finding: r.finding(c.items), Unchecked: prose(r.Unchecked), Seen: c.Seen}
 	named, err := c.change.Resolve(c.pathOf(r.File))
 	listings := []view.Listing{named}
 	for _, path := range c.paths {
@@ -170,11 +172,14 @@ func (c *Collector) place(r report) *judge.Claim {
 	return claim
 }
 
-// pathOf returns the path of the finder's only file that ends in name, or else name.
+// pathOf returns the only path that ends in name, among the files that the finder was given or else those that it has
+// seen. If there is none, it returns name.
 func (c *Collector) pathOf(name string) string {
 	differs := func(path string) bool { return !strings.HasSuffix("/"+path, "/"+name) }
-	if matches := slices.DeleteFunc(slices.Clone(c.paths), differs); len(matches) == 1 {
-		return matches[0]
+	for _, paths := range [][]string{slices.Clone(c.paths), c.Seen.Paths()} {
+		if matches := slices.DeleteFunc(paths, differs); len(matches) == 1 {
+			return matches[0]
+		}
 	}
 	return name
 }
