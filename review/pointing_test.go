@@ -9,6 +9,7 @@ import (
 	"reviewer/checklist"
 	"reviewer/internal/testkit"
 	"reviewer/provider"
+	"reviewer/review/judge"
 	"reviewer/review/result"
 )
 
@@ -121,8 +122,27 @@ func TestAShortNameMeansTheFileThatTheFinderRead(t *testing.T) {
 		return confirming(r)
 	}
 	claim := strings.Replace(meanBug, "crashes it", "crashes it (util.py:1)", 1)
-	play(t, lastCommit(t, r), answering(calling("read_file", `{"path":"b/util.py"}`), submitting(claim)), verify, confirming)
-	if !strings.Contains(shown, "right = 1") || strings.Contains(shown, "wrong = 1") {
+	for _, lookUp := range []testkit.Reply{
+		calling("read_file", `{"path":"b/util.py"}`), calling("grep", `{"pattern":"right"}`),
+	} {
+		play(t, lastCommit(t, r), answering(lookUp, submitting(claim)), verify, confirming)
+		if !strings.Contains(shown, "right = 1") || strings.Contains(shown, "wrong = 1") {
+			t.Error(shown)
+		}
+	}
+}
+
+func TestASkippedFileIsNotShownAsUnchanged(t *testing.T) {
+	r := testkit.NewRepo(t)
+	r.Commit("Add Mean", texts{"mean.go": meanFile, "yarn.lock": "left-pad@1\n"})
+	shown := ""
+	verify := func(r *testkit.Request) testkit.Reply {
+		shown = r.Task()
+		return confirming(r)
+	}
+	claim := strings.Replace(meanBug, "crashes it", "crashes it (yarn.lock:1)", 1)
+	play(t, lastCommit(t, r), answering(submitting(claim)), verify, confirming)
+	if !strings.Contains(shown, "## yarn.lock (changed, but not under review)") {
 		t.Error(shown)
 	}
 }
@@ -138,5 +158,16 @@ func TestAtQuickAClaimInDoubtGetsItsLookUpAtOnce(t *testing.T) {
 	opts.Instructions.Depth = checklist.Quick
 	if _, err := Run(t.Context(), meanChange(t), opts); err != nil || !slices.Equal(offered, []bool{true}) {
 		t.Errorf("%v, tools offered: %v", err, offered)
+	}
+}
+
+func TestACopiedMistakeStaysOpenWhenOnlyTheFirstPlaceIsFixed(t *testing.T) {
+	root := &judge.Claim{Finding: result.Finding{File: "a.go", Line: 3, EndLine: 3, Title: "Leaks the file"}}
+	copied := &judge.Claim{Finding: root.Finding}
+	copied.File = "b.go"
+	copied.FoldInto(root, result.ByRule, "the same mistake")
+	root.Resolve("it is closed now")
+	if !copied.Unfold() || !copied.Stands() {
+		t.Error("the copy fell with the first place")
 	}
 }

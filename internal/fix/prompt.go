@@ -49,6 +49,11 @@ func statement(f result.Finding) string {
 		confirmation += fmt.Sprintf("\n%s:%d: %s", view.Name(e.File), e.Line, e.Quote)
 	}
 	s += section("What the judge made of it", confirmation) + section("Suggestion", f.Suggestion)
+	var others []string
+	for _, place := range f.OtherPlaces {
+		others = append(others, fmt.Sprintf("%s:%d", view.Name(place.File), place.Line))
+	}
+	s += section("The same cause shows at", strings.Join(others, "\n"))
 	if r := f.Replacement; r != nil {
 		s += section("The reviewer would replace", "-"+strings.Join(r.Old, "\n-")+"\n+"+strings.Join(r.New, "\n+"))
 	}

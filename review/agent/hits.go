@@ -119,6 +119,7 @@ func (r reader) renderHits(hits []code.Hit, total int, pattern *regexp.Regexp) s
 				line = "(above)"
 			}
 			fmt.Fprintf(&b, "%d  %s\n", hit.Line, line)
+			r.seen.AddHit(hit)
 		}
 	}
 	if total > len(listed) {

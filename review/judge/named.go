@@ -59,10 +59,10 @@ func (j *Judge) fileNamed(claim *Claim, named result.Place) (view.Listing, error
 		name = end
 	}
 	if claim.Seen != nil {
-		for _, shown := range slices.Concat([]string{claim.Place.Path}, claim.Seen.Paths()) {
-			if strings.HasSuffix("/"+shown, "/"+name) && claim.Seen.Has(shown, named.Line) {
-				return j.Change.Listing(shown)
-			}
+		differs := func(path string) bool { return !strings.HasSuffix("/"+path, "/"+name) }
+		paths := slices.DeleteFunc(claim.Seen.PathsWithLine(named.Line), differs)
+		if len(paths) > 0 && !slices.Contains(paths, claim.Place.Path) {
+			return j.Change.Listing(paths[0])
 		}
 	}
 	if beside, err := j.Change.Listing(path.Join(path.Dir(claim.Place.Path), name)); err == nil {

@@ -177,11 +177,12 @@ func (c *Claim) FoldInto(other *Claim, by result.Remover, reason string) {
 	}
 }
 
-// Unfold puts a repeat back on the list if the claim that stands for it has been refuted and has other words: a detail
-// may make the one true and the other false. It reports whether it did.
+// Unfold puts a repeat back on the list if the claim that stands for it has been refuted and has other words or
+// another place: a detail may make the one true and the other false. It reports whether it did.
 func (c *Claim) Unfold() bool {
 	root := c.Root()
-	if root == c || root.Verdict != result.FalsePositive || result.SameText(c.Finding, root.Finding) {
+	isSame := result.SameText(c.Finding, root.Finding) && c.Near(root, 0)
+	if root == c || root.Verdict != result.FalsePositive || isSame {
 		return false
 	}
 	c.Reinstate()

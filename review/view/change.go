@@ -131,6 +131,8 @@ func (c *Change) Heading(path string) string {
 	d := c.diffs[path]
 	var facts []string
 	switch {
+	case d == nil && c.isSkipped(path):
+		facts = append(facts, "changed, but not under review")
 	case d == nil:
 		facts = append(facts, "unchanged")
 	case d.Kind() == "renamed":
@@ -157,4 +159,14 @@ func (c *Change) Heading(path string) string {
 		return "## " + Name(path) + "\n"
 	}
 	return "## " + Name(path) + " (" + strings.Join(facts, "; ") + ")\n"
+}
+
+// isSkipped reports whether a file without a diff has changed all the same.
+func (c *Change) isSkipped(path string) bool {
+	if c.Base == nil {
+		return false
+	}
+	before, _ := c.Base.Snapshot().Entry(path) // the zero entry if the file is new
+	after, _ := c.Head.Snapshot().Entry(path)
+	return before != after
 }

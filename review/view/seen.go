@@ -10,6 +10,7 @@ import (
 // Seen is the lines of one snapshot that a conversation holds, so that none is sent twice. Its zero value is empty.
 type Seen struct {
 	lines map[string]map[int]bool
+	hits  []code.Hit // lines that a search has listed, perhaps in part
 }
 
 // Add records the rows of l that are not removed ones.
@@ -30,9 +31,23 @@ func (s *Seen) Add(l Listing) {
 // Has reports whether the conversation holds a line.
 func (s *Seen) Has(path string, line int) bool { return s.lines[path][line] }
 
+// AddHit records a line that a search has listed.
+func (s *Seen) AddHit(hit code.Hit) { s.hits = append(s.hits, hit) }
+
+// PathsWithLine returns the files of which the conversation has met a line of that number, in full or as a hit.
+func (s *Seen) PathsWithLine(line int) []string {
+	paths := slices.DeleteFunc(s.Paths(), func(path string) bool { return !s.Has(path, line) })
+	for _, hit := range s.hits {
+		if hit.Line == line {
+			paths = append(paths, hit.Path)
+		}
+	}
+	return paths
+}
+
 // Clone returns a copy for a conversation that starts from the same prompt.
 func (s *Seen) Clone() *Seen {
-	clone := &Seen{lines: map[string]map[int]bool{}}
+	clone := &Seen{lines: map[string]map[int]bool{}, hits: slices.Clone(s.hits)}
 	for path, lines := range s.lines {
 		clone.lines[path] = maps.Clone(lines)
 	}
