@@ -4,7 +4,7 @@ import "runtime/debug"
 
 // The release script sets these. Another build takes the commit from what Go records.
 var (
-	version = "1.0.0"
+	version = "1.1.0"
 	commit  = ""
 )
 
