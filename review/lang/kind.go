@@ -4,6 +4,7 @@
 package lang
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -47,7 +48,8 @@ func (k Kind) Is(file string) bool {
 
 // isTestName knows the conventions in which letter case matters, so that UserTest.java is a test and Contest.java not.
 func isTestName(file string) bool {
-	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+	folders, _ := path.Split(file)
+	for folder := range strings.SplitSeq(folders, "/") {
 		if strings.HasSuffix(folder, "Tests") || strings.HasSuffix(folder, ".Test") {
 			return true
 		}
@@ -58,7 +60,7 @@ func isTestName(file string) bool {
 // A convention is the ways in which files of one kind are named, in lower case.
 type convention struct {
 	extensions, names, folders map[string]bool
-	patterns                   []string // names with a *
+	patterns                   [][]string // names with a *, split at each
 }
 
 // named takes lists that are separated by spaces: "*.ext", "name", a name with a "*", and "folder/".
@@ -71,7 +73,7 @@ func named(lists ...string) convention {
 		case word == "*"+path.Ext(word):
 			c.extensions[path.Ext(word)] = true
 		case strings.Contains(word, "*"):
-			c.patterns = append(c.patterns, word)
+			c.patterns = append(c.patterns, strings.Split(word, "*"))
 		default:
 			c.names[word] = true
 		}
@@ -90,24 +92,35 @@ func (c convention) matches(file string) bool {
 }
 
 func (c convention) matchesName(name string) bool {
-	return c.extensions[path.Ext(name)] || c.names[name] || slices.ContainsFunc(c.patterns, func(pattern string) bool {
+	return c.extensions[path.Ext(name)] || c.names[name] || slices.ContainsFunc(c.patterns, func(pattern []string) bool {
 		return fits(name, pattern)
 	})
 }
 
 // fits is path.Match for patterns that have only stars. It is several times as fast, and every path of a tree is tried.
-func fits(name, pattern string) bool {
-	prefix, pattern, _ := strings.Cut(pattern, "*")
-	rest, ok := strings.CutPrefix(name, prefix)
-	for ok {
-		part, after, more := strings.Cut(pattern, "*")
-		if !more {
-			return strings.HasSuffix(rest, part)
-		}
-		_, rest, ok = strings.Cut(rest, part)
-		pattern = after
+func fits(name string, pattern []string) bool {
+	last := len(pattern) - 1
+	rest, ok := strings.CutSuffix(name, pattern[last])
+	if ok {
+		rest, ok = strings.CutPrefix(rest, pattern[0])
 	}
-	return false
+	for i := 1; ok && i < last; i++ {
+		_, rest, ok = strings.Cut(rest, pattern[i])
+	}
+	return ok
+}
+
+// joined returns the convention that matches whatever one of some kinds' does.
+func joined(kinds ...Kind) convention {
+	all := named()
+	for _, k := range kinds {
+		c := conventions()[k]
+		maps.Copy(all.extensions, c.extensions)
+		maps.Copy(all.names, c.names)
+		maps.Copy(all.folders, c.folders)
+		all.patterns = append(all.patterns, c.patterns...)
+	}
+	return all
 }
 
 // Extension returns a file's extension in lower case, with its dot.

@@ -50,6 +50,6 @@ var testStems = sync.OnceValue(func() convention {
 
 // LooksForeign reports whether a path is named as code that the project's own people did not write.
 // That is reason to rank it low or to leave it out of a check, and never to skip it.
-func LooksForeign(file string) bool {
-	return Vendored.Is(file) || Generated.Is(file) || Minified.Is(file) || Lock.Is(file)
-}
+func LooksForeign(file string) bool { return foreign().matches(file) }
+
+var foreign = sync.OnceValue(func() convention { return joined(Vendored, Generated, Minified, Lock) })

@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,6 +20,11 @@ import (
 
 // maxSkipBytes is the most unwanted content that is read and dropped; past it, a new process is cheaper.
 const maxSkipBytes = 1 << 20
+
+// smallCaches bound git's memory. By default it keeps 96 MiB of decoded objects, and every page of a pack that it read.
+var smallCaches = []string{
+	"-c", "core.deltaBaseCacheLimit=32m", "-c", "core.packedGitWindowSize=8m", "-c", "core.packedGitLimit=64m",
+}
 
 // A catFile reads objects through one `git cat-file --batch` process, started on first use.
 type catFile struct {
@@ -33,29 +39,66 @@ type catFile struct {
 	stderr   bytes.Buffer
 }
 
+// maxAsked is how many ids are written before a reply is read. They fit the smallest pipe, of 4 KiB, so the write never
+// waits for git while git waits for a reader.
+const maxAsked = 60
+
+// A reply is an object's content, or errMissing or ErrTooLarge.
+type reply struct {
+	data []byte
+	err  error
+}
+
 func (c *catFile) read(id string, limit int64) ([]byte, error) {
+	replies, err := c.readMany([]string{id}, limit)
+	if err != nil {
+		return nil, err
+	}
+	return replies[0].data, replies[0].err
+}
+
+// readMany returns a reply for each id. It asks for many at once, since waiting for git costs more than reading.
+func (c *catFile) readMany(ids []string, limit int64) ([]reply, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.closed {
 		return nil, fs.ErrClosed
 	}
-	data, err := c.exchange(id, limit)
-	if err == nil || errors.Is(err, errMissing) || errors.Is(err, ErrTooLarge) {
-		return data, err
+	replies := make([]reply, 0, len(ids))
+	for len(replies) < len(ids) {
+		rest := ids[len(replies):]
+		more, err := c.exchange(rest[:min(len(rest), maxAsked)], limit)
+		if err != nil {
+			c.stop()
+			cause := cmp.Or(gitcmd.Cause(c.stderr.String()), err.Error())
+			return nil, cmp.Or(c.ctx.Err(), fmt.Errorf("git cat-file: %s", cause))
+		}
+		replies = append(replies, more...)
 	}
-	c.stop()
-	return nil, cmp.Or(c.ctx.Err(), fmt.Errorf("git cat-file: %s", cmp.Or(gitcmd.Cause(c.stderr.String()), err.Error())))
+	return replies, nil
 }
 
-func (c *catFile) exchange(id string, limit int64) ([]byte, error) {
+// exchange returns replies for the first of ids: for all of them, unless a large object ends the process.
+func (c *catFile) exchange(ids []string, limit int64) (replies []reply, err error) {
 	if c.process == nil {
 		if err := c.start(); err != nil {
 			return nil, err
 		}
 	}
-	if _, err := io.WriteString(c.requests, id+"\n"); err != nil {
+	if _, err := io.WriteString(c.requests, strings.Join(ids, "\n")+"\n"); err != nil {
 		return nil, err
 	}
+	for len(replies) < len(ids) && c.process != nil {
+		data, err := c.receive(limit)
+		if err != nil && !errors.Is(err, errMissing) && !errors.Is(err, ErrTooLarge) {
+			return nil, err
+		}
+		replies = append(replies, reply{data, err})
+	}
+	return replies, nil
+}
+
+func (c *catFile) receive(limit int64) ([]byte, error) {
 	header, err := c.replies.ReadString('\n') // "ID TYPE SIZE" or "ID missing"
 	if err != nil {
 		return nil, err
@@ -78,7 +121,9 @@ func (c *catFile) exchange(id string, limit int64) ([]byte, error) {
 }
 
 func (c *catFile) start() error {
-	process := c.git.Command(c.ctx, "cat-file", "--batch")
+	git := c.git
+	git.Options = slices.Concat(git.Options, smallCaches)
+	process := git.Command(c.ctx, "cat-file", "--batch")
 	c.stderr.Reset()
 	process.Stderr = &c.stderr
 	requests, err := process.StdinPipe()

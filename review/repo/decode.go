@@ -23,10 +23,15 @@ func (o *storedObject) Hash() plumbing.Hash { return o.hash }
 // decode reads an object and has go-git decode it.
 func (r *Repo) decode(id string, into object.Object) error {
 	data, err := r.objects.read(id, MaxFileBytes)
+	return r.decodeReply(id, reply{data, err}, into)
+}
+
+func (r *Repo) decodeReply(id string, from reply, into object.Object) error {
+	err := from.err
 	if err == nil {
 		stored := &storedObject{hash: r.ids.toHash(id)}
 		stored.SetType(into.Type())
-		_, _ = stored.Write(r.ids.shorten(into.Type(), data)) // memory takes everything
+		_, _ = stored.Write(r.ids.shorten(into.Type(), from.data)) // memory takes everything
 		err = into.Decode(stored)
 	}
 	if err != nil {
@@ -56,8 +61,14 @@ func (r *Repo) treeEntries(id string) ([]object.TreeEntry, error) {
 	if cached, ok := r.trees.Load(id); ok {
 		return cached.([]object.TreeEntry), nil
 	}
+	data, err := r.objects.read(id, MaxFileBytes)
+	return r.keepTree(id, reply{data, err})
+}
+
+// keepTree decodes a tree for treeEntries.
+func (r *Repo) keepTree(id string, from reply) ([]object.TreeEntry, error) {
 	var tree object.Tree
-	if err := r.decode(id, &tree); err != nil {
+	if err := r.decodeReply(id, from, &tree); err != nil {
 		return nil, err
 	}
 	for _, e := range tree.Entries {

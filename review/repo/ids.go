@@ -45,6 +45,9 @@ func (ids *objectIDs) toHash(id string) plumbing.Hash {
 }
 
 func (ids *objectIDs) toID(hash plumbing.Hash) string {
+	if !ids.isSHA256 {
+		return hash.String()
+	}
 	if id, ok := ids.whole.Load(hash); ok {
 		return id.(string)
 	}

@@ -19,10 +19,6 @@ var ErrTooLarge = errors.New("larger than 64 MiB")
 
 var errMissing = errors.New("the repository lacks its content")
 
-// An objectReader gives the content of git objects. It fails with errMissing, or with ErrTooLarge for an object of
-// more than limit bytes.
-type objectReader func(id string, limit int64) ([]byte, error)
-
 // An objectStore reads objects through git. In a partial clone it first fetches those that are absent.
 //
 // go-git's own storage decodes every pack index before its first answer, which takes 90 ms on git/git where git takes
@@ -38,7 +34,7 @@ func newObjectStore(ctx context.Context, git gitcmd.Runner, p *promisor) *object
 	return &objectStore{ctx: ctx, git: git, catFile: &catFile{ctx: ctx, git: git}, promisor: p}
 }
 
-// read is an objectReader.
+// read fails with errMissing, or with ErrTooLarge for an object of more than limit bytes.
 func (s *objectStore) read(id string, limit int64) ([]byte, error) {
 	if err := s.promisor.fetch(s.ctx, []string{id}); err != nil {
 		return nil, err
@@ -49,33 +45,40 @@ func (s *objectStore) read(id string, limit int64) ([]byte, error) {
 func (s *objectStore) close() { s.catFile.close() }
 
 const (
-	filesPerReader = 100 // fewer do not repay the start of a process
+	filesPerReader = 300 // fewer do not repay the start of a process
 	maxReaders     = 4
 )
 
-// inBulk calls visit for 0 to n-1. When there are many, several goroutines share them, each with a git process of its
-// own.
-func (s *objectStore) inBulk(ctx context.Context, n int, visit func(read objectReader, i int) error) error {
+// inBulk calls visit with the reply for each of ids, and its index. When there are many, several goroutines share them,
+// each with a git process of its own.
+func (s *objectStore) inBulk(ctx context.Context, ids []string, limit int64, visit func(int, reply) error) error {
+	// A reader holds the replies to one request at a time, so it asks for fewer if each may be large.
+	step := int(min(maxAsked, max(1, 2*MaxFileBytes/max(1, limit))))
 	group, ctx := errgroup.WithContext(ctx)
 	var taken atomic.Int64
-	for range min(n/filesPerReader+1, runtime.GOMAXPROCS(0), maxReaders) {
+	for range min(len(ids)/filesPerReader+1, runtime.GOMAXPROCS(0), maxReaders) {
 		group.Go(func() error {
-			read := s.read
-			if n >= filesPerReader {
-				own := &catFile{ctx: ctx, git: s.git}
-				defer own.close()
-				read = own.read
+			reader := s.catFile
+			if len(ids) >= filesPerReader {
+				reader = &catFile{ctx: ctx, git: s.git}
+				defer reader.close()
 			}
 			for {
-				i := int(taken.Add(1)) - 1
-				if i >= n {
+				first := int(taken.Add(int64(step))) - step
+				if first >= len(ids) {
 					return nil
 				}
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				if err := visit(read, i); err != nil {
+				replies, err := reader.readMany(ids[first:min(first+step, len(ids))], limit)
+				if err != nil {
 					return err
+				}
+				for i, r := range replies {
+					if err := visit(first+i, r); err != nil {
+						return err
+					}
 				}
 			}
 		})

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -79,8 +80,12 @@ func (s *Snapshot) IsCommitted(e Entry) bool {
 func (s *Snapshot) Entries() ([]Entry, error) { return s.entries() }
 
 func (s *Snapshot) list() ([]Entry, error) {
-	var entries []Entry
-	err := s.repo.walkTree(s.tree, "", func(e Entry) {
+	count, err := s.repo.readFolders(s.tree)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]Entry, 0, count+len(s.overlay))
+	err = s.repo.walkTree(s.tree, "", func(e Entry) {
 		if _, replaced := s.overlay[e.Path]; !replaced {
 			entries = append(entries, e)
 		}
@@ -134,10 +139,10 @@ func (s *Snapshot) Read(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.content(s.repo.objects.read, e, MaxFileBytes)
+	return s.content(e, MaxFileBytes)
 }
 
-func (s *Snapshot) content(read objectReader, e Entry, limit int64) (data []byte, err error) {
+func (s *Snapshot) content(e Entry, limit int64) (data []byte, err error) {
 	if e.Mode == Submodule {
 		return []byte("Subproject commit " + e.ID + "\n"), nil
 	}
@@ -148,7 +153,7 @@ func (s *Snapshot) content(read objectReader, e Entry, limit int64) (data []byte
 	} else if file, ok := s.onDisk[e.Path]; ok {
 		data, err = file.read(s.repo.workTree, e.Path, limit)
 	} else {
-		data, err = read(e.ID, limit)
+		data, err = s.repo.objects.read(e.ID, limit)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", e.Path, err)
@@ -159,25 +164,41 @@ func (s *Snapshot) content(read objectReader, e Entry, limit int64) (data []byte
 // ReadEach reads many entries of this snapshot quickly; each may be called concurrently and may keep the bytes.
 // It passes over submodules, files above maxBytes, and files that the clone lacks and cannot fetch within its bound.
 func (s *Snapshot) ReadEach(ctx context.Context, entries []Entry, maxBytes int64, each func(Entry, []byte)) error {
+	limit := min(maxBytes, MaxFileBytes)
+	deliver := func(e Entry, r reply) error {
+		if r.err == nil {
+			each(e, r.data)
+		} else if !errors.Is(r.err, ErrTooLarge) && !errors.Is(r.err, errMissing) {
+			return r.err
+		}
+		return nil
+	}
 	objects := s.repo.objects
+	objects.promisor.fetchSome(ctx, idsOf(entries))
+	stored := make([]Entry, 0, len(entries))
+	for _, e := range entries {
+		_, isEdited := s.edited[e.Path]
+		_, isOnDisk := s.onDisk[e.Path]
+		switch {
+		case !e.hasContent():
+		case isEdited || isOnDisk:
+			data, err := s.content(e, limit)
+			if err := cmp.Or(ctx.Err(), deliver(e, reply{data, err})); err != nil {
+				return err
+			}
+		case !objects.promisor.lacks(e.ID):
+			stored = append(stored, e)
+		}
+	}
+	return objects.inBulk(ctx, idsOf(stored), limit, func(i int, r reply) error { return deliver(stored[i], r) })
+}
+
+func idsOf(entries []Entry) []string {
 	ids := make([]string, len(entries))
 	for i, e := range entries {
 		ids[i] = e.ID
 	}
-	objects.promisor.fetchSome(ctx, ids)
-	return objects.inBulk(ctx, len(entries), func(read objectReader, i int) error {
-		e := entries[i]
-		if !e.hasContent() || objects.promisor.lacks(e.ID) {
-			return nil
-		}
-		data, err := s.content(read, e, min(maxBytes, MaxFileBytes))
-		if err == nil {
-			each(e, data)
-		} else if !errors.Is(err, ErrTooLarge) && !errors.Is(err, errMissing) {
-			return err
-		}
-		return nil
-	})
+	return ids
 }
 
 // entryOrNone is Entry with the zero Entry for a file that does not exist.
