@@ -11,7 +11,6 @@
 package glob
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -50,13 +49,3 @@ func MatchAny(globs []string, files ...string) bool {
 
 // AtRoot returns a glob that counts from the root even if it has no slash, as a path on a command line does.
 func AtRoot(glob string) string { return "/" + glob }
-
-// Check reports the first glob that is blank or malformed. The error completes a sentence such as "the list holds".
-func Check(globs ...string) error {
-	for _, glob := range globs {
-		if strings.TrimSpace(glob) == "" || !doublestar.ValidatePattern(glob) {
-			return fmt.Errorf("%q, which is not a glob", glob)
-		}
-	}
-	return nil
-}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -8,8 +9,12 @@ import (
 	"reviewer/checklist"
 	"reviewer/internal/config"
 	"reviewer/internal/glob"
+	"reviewer/internal/problem"
 	"reviewer/review/repo"
 )
+
+// maxFolderItems bounds the checklist items of one folder, since each costs an agent for every shard that it reads.
+const maxFolderItems = 100
 
 // AddFolders gives the settings each folder that holds a changed file and has a Dir of its own on the target.
 func AddFolders(cfg *config.Config, change *repo.Change) error {
@@ -46,6 +51,10 @@ func itemsOf(source Source, folder string) ([]checklist.Item, error) {
 	files, err := markdownIn(source, listed, dir)
 	if err != nil {
 		return nil, err
+	}
+	if len(files) > maxFolderItems {
+		return nil, problem.New(fmt.Sprintf("%s has over %d checklist items", dir, maxFolderItems),
+			"merge some, or turn them into guidelines")
 	}
 	items, err := checklist.ParseCustom(files)
 	for i := range items {
