@@ -22,10 +22,6 @@ const (
 	windDownTime = time.Minute
 )
 
-// agentPreface comes first in the prompt. It also keeps an agent from reading the prompt as a slash command.
-const agentPreface = "Your working folder is empty. Use only the tools of the MCP server \"reviewer\"; " +
-	"their names may have a prefix. Any other tool ends this task as a failure.\n\n"
-
 // An agentConversation carries out one task with a coding agent, whose calls arrive while it works on a prompt.
 type agentConversation struct {
 	backend         *agentBackend
@@ -53,7 +49,7 @@ func newAgentConversation(b *agentBackend, task Task) *agentConversation {
 
 // firstPrompt has the system message too, for which the protocol has no place that all agents read.
 func (c *agentConversation) firstPrompt() string {
-	return agentPreface + c.task.System + "\n\n" + strings.Join(c.task.Shared, "") + c.task.Text
+	return acp.Preface + c.task.System + "\n\n" + strings.Join(c.task.Shared, "") + c.task.Text
 }
 
 // run holds the conversation in a new session.

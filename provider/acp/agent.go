@@ -3,10 +3,10 @@
 //	presets.go      how each known agent is started, with its own tools switched off
 //	environment.go  the folder and the variables that an agent gets
 //	agent.go        keeps an agent's processes, for reuse
-//	process.go      one process, and the messages from it
+//	process.go      one process; inbox.go sorts and limits the messages from it
 //	session.go      one conversation with it; model.go chooses its model, and turn.go sends its prompts
 //	toolserver.go   serves the conversation's tools over MCP
-//	guard.go        tells our tools from the agent's own
+//	guard.go        tells our tools from the agent's own; call.go reads the news of a call
 //	errors.go       what an agent's failures mean
 package acp
 
@@ -68,20 +68,33 @@ func New(settings Settings) (*Agent, error) {
 func (a *Agent) Program() string { return a.program }
 
 // take returns a process that may call the named tools. It must be given back, or stopped.
-func (a *Agent) take(ctx context.Context, toolNames []string) (*process, error) {
-	for p := a.takeIdle(); p != nil; p = a.takeIdle() {
-		if p.isRunning() && p.mayCall(toolNames) {
-			return p, nil
-		}
-		p.stop()
+// onStart is called when a new process is due, and others no longer keep it waiting.
+func (a *Agent) take(ctx context.Context, toolNames []string, onStart func()) (*process, error) {
+	if p := a.takeUsable(toolNames); p != nil {
+		return p, nil
 	}
 	select {
 	case a.starting <- struct{}{}:
 		defer func() { <-a.starting }()
-		return a.start(ctx, a.rememberTools(toolNames))
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
+	if p := a.takeUsable(toolNames); p != nil { // one was given back meanwhile
+		return p, nil
+	}
+	onStart()
+	return a.start(ctx, a.rememberTools(toolNames))
+}
+
+// takeUsable returns an idle process that may call the named tools, or nil. It stops those that it passes over.
+func (a *Agent) takeUsable(toolNames []string) *process {
+	for p := a.takeIdle(); p != nil; p = a.takeIdle() {
+		if p.isRunning() && p.mayCall(toolNames) {
+			return p
+		}
+		p.stop()
+	}
+	return nil
 }
 
 func (a *Agent) takeIdle() *process {

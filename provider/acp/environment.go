@@ -1,6 +1,7 @@
 package acp
 
 import (
+	"cmp"
 	"os"
 	"path"
 	"path/filepath"
@@ -45,7 +46,34 @@ func (a *Agent) environment() shell.Environment {
 	for name, value := range a.preset.env {
 		add(name, value, false)
 	}
+	env.Variables = append(env.Variables, proxyExemptions(env.Variables)...)
 	return env
+}
+
+// proxyExemptions returns the variables that keep a proxy away from our tool server, and from its secret.
+// Programs differ in which spelling they read, so both are set.
+func proxyExemptions(variables []string) []string {
+	hasProxy := false
+	exempt := map[string]string{}
+	for _, pair := range variables {
+		name, value, _ := strings.Cut(pair, "=")
+		hasProxy = hasProxy || value != "" && matchesAny([]string{"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"}, name)
+		if strings.EqualFold(name, "NO_PROXY") {
+			exempt[name] = value
+		}
+	}
+	if !hasProxy {
+		return nil
+	}
+	var exemptions []string
+	for _, name := range []string{"NO_PROXY", "no_proxy"} {
+		hosts := cmp.Or(exempt[name], exempt["NO_PROXY"], exempt["no_proxy"])
+		if hosts != "*" { // which means all hosts only if it stands alone
+			hosts = strings.TrimPrefix(hosts+","+toolHost, ",")
+		}
+		exemptions = append(exemptions, name+"="+hosts)
+	}
+	return exemptions
 }
 
 func matchesAny(patterns []string, name string) bool {
@@ -59,6 +87,9 @@ func matchesAny(patterns []string, name string) bool {
 // instructions. The user's cache comes first, since anyone may put such files into the system's temporary folder.
 func newFolder() (string, error) {
 	cache, _ := os.UserCacheDir() // "" is passed over below
+	if filepath.IsAbs(cache) && !isInCheckout(cache) {
+		_ = os.Mkdir(cache, 0o700) // a new account has none; any other failure shows below
+	}
 	for _, parent := range []string{cache, os.TempDir()} {
 		parent, err := filepath.EvalSymlinks(parent)
 		if err != nil || !filepath.IsAbs(parent) || isInCheckout(parent) {

@@ -18,9 +18,10 @@ import (
 // they ask for permission, and before they find that the model has made the tool up.
 const startGrace = 5 * time.Second
 
-// notRun matches what agents say of a call that they have not carried out.
+// notRun matches what agents say of a call that they have not carried out. They say it on the first line; further
+// down, such words are a command's own output.
 var notRun = regexp.MustCompile(
-	`(?i)unavailable tool|not found in registry|no such tool|unknown tool|denied by policy|unsupported call`)
+	`(?i)^.*(unavailable tool|not found in registry|no such tool|unknown tool|denied by policy|unsupported call)`)
 
 // harmlessCalls only list what MCP servers offer. Codex cannot switch them off.
 var harmlessCalls = regexp.MustCompile(`^Tool: (codex|` + serverName + `)/list_mcp_resource(s|_templates)$`)
@@ -42,6 +43,7 @@ type toolCall struct {
 	named   bool // it has been named as one of ours
 	refused bool
 	running bool
+	ended   bool
 }
 
 // newGuard takes the names of our tools. uniqueNames says that none of the agent's own can have such a name.
@@ -78,6 +80,36 @@ func (c *toolCall) String() string {
 	return strings.TrimPrefix(string(c.kind)+": "+cmp.Or(c.title, "unnamed"), ": ")
 }
 
+// take observes the call that an update tells of, if any, and returns its news.
+func (g *guard) take(update sdk.SessionUpdate) (news sdk.ToolCallUpdate, isCall bool) {
+	news, isCall = callIn(update)
+	if !isCall {
+		return news, false
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if update.ToolCall != nil {
+		g.begin(news.ToolCallId)
+	}
+	g.observe(news)
+	return news, true
+}
+
+// count returns how many calls are known.
+func (g *guard) count() int {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return len(g.calls)
+}
+
+// begin forgets an ended call that had the id of a new one. Agents take the ids from the model's server, and some
+// servers give every call the same.
+func (g *guard) begin(id sdk.ToolCallId) {
+	if earlier := g.calls[id]; earlier != nil && earlier.ended {
+		delete(g.calls, id)
+	}
+}
+
 // record adds an update to what is known of its call.
 func (g *guard) record(update sdk.ToolCallUpdate) *toolCall {
 	call := g.calls[update.ToolCallId]
@@ -102,6 +134,7 @@ func (g *guard) record(update sdk.ToolCallUpdate) *toolCall {
 func (g *guard) decide(request sdk.RequestPermissionRequest) sdk.RequestPermissionOutcome {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	g.begin(request.ToolCall.ToolCallId)
 	call := g.record(request.ToolCall)
 	answer := sdk.PermissionOptionKindAllowOnce
 	if !call.isOurs() {
@@ -117,10 +150,8 @@ func (g *guard) decide(request sdk.RequestPermissionRequest) sdk.RequestPermissi
 	return sdk.NewRequestPermissionOutcomeCancelled()
 }
 
-// observe takes the agent's news of a call.
+// observe records the agent's news of a call, and reports a foreign one that has run.
 func (g *guard) observe(update sdk.ToolCallUpdate) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
 	_, isKnown := g.calls[update.ToolCallId]
 	call := g.record(update)
 	used := false
@@ -132,10 +163,11 @@ func (g *guard) observe(update sdk.ToolCallUpdate) {
 		}
 	case sdk.ToolCallStatusCompleted:
 		used = true
+		call.ended = true
 	case sdk.ToolCallStatusFailed: // as is a command that has run, and exited with 1
-		content, _ := update.Content.Value()
 		neverStarted := !isKnown && call.title == "" // as when Gemini CLI finds fault with the arguments
-		used = !neverStarted && !call.refused && !notRun.Match(tool.Encode(content))
+		used = !neverStarted && !call.refused && !notRun.MatchString(textOf(update))
+		call.ended = true
 		call.running = false
 	}
 	if used && call.isForeign() {
@@ -159,19 +191,7 @@ func (g *guard) endTurn() {
 		if call.running && call.isForeign() {
 			g.onUse(call.String())
 		}
-	}
-	clear(g.calls)
-}
-
-// asUpdate returns the first news of a call in the form of the later news.
-func asUpdate(call *sdk.SessionUpdateToolCall) sdk.ToolCallUpdate {
-	return sdk.ToolCallUpdate{
-		ToolCallId: call.ToolCallId,
-		Title:      sdk.PatchSet(call.Title),
-		Name:       sdk.PatchFromPtr(call.Name),
-		Kind:       sdk.PatchSet(call.Kind),
-		Status:     sdk.PatchSet(call.Status),
-		Content:    sdk.PatchSet(call.Content),
-		Meta:       sdk.PatchSet(call.Meta),
+		call.running = false
+		call.ended = true
 	}
 }

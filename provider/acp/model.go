@@ -15,7 +15,7 @@ func (s *Session) chooseModel(options []sdk.SessionConfigOption) error {
 	if model := s.conversation.Model; model != "" {
 		var err error
 		if id, offered := optionID(options, sdk.SessionConfigOptionCategoryModel); offered {
-			err = s.setOption(id, model)
+			options, err = s.setOption(id, model) // the efforts on offer depend on the model
 		} else { // an earlier form of the protocol, which Gemini CLI speaks
 			_, err = send[struct{}](s, "session/set_model", map[string]string{"sessionId": string(s.id), "modelId": model})
 		}
@@ -25,7 +25,7 @@ func (s *Session) chooseModel(options []sdk.SessionConfigOption) error {
 	}
 	id, offered := optionID(options, sdk.SessionConfigOptionCategoryThoughtLevel)
 	if effort := s.conversation.Effort; effort != "" && offered {
-		if err := s.setOption(id, effort); err != nil {
+		if _, err := s.setOption(id, effort); err != nil {
 			return s.refused("the reasoning effort", effort, err)
 		}
 	}
@@ -42,10 +42,12 @@ func optionID(options []sdk.SessionConfigOption, category sdk.SessionConfigOptio
 	return options[at].Select.Id, true
 }
 
-func (s *Session) setOption(id sdk.SessionConfigId, value string) error {
+// setOption returns all the options that the agent offers afterwards.
+func (s *Session) setOption(id sdk.SessionConfigId, value string) ([]sdk.SessionConfigOption, error) {
 	choice := &sdk.SetSessionConfigOptionValueId{SessionId: s.id, ConfigId: id, Value: sdk.SessionConfigValueId(value)}
-	_, err := send[struct{}](s, sdk.AgentMethodSessionSetConfigOption, sdk.SetSessionConfigOptionRequest{ValueId: choice})
-	return err
+	request := sdk.SetSessionConfigOptionRequest{ValueId: choice}
+	answer, err := send[sdk.SetSessionConfigOptionResponse](s, sdk.AgentMethodSessionSetConfigOption, request)
+	return answer.ConfigOptions, err
 }
 
 // refused makes a fatal error of the agent's refusal of a setting. Any other error stays as it is.

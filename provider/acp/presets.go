@@ -16,6 +16,10 @@ import (
 // "reviewer", since users give that name to `reviewer mcp` in the same agents, and our permissions must not cover that.
 const serverName = "reviewtools"
 
+// Preface comes first in a prompt. It also keeps an agent from reading the prompt as a slash command.
+const Preface = `Your working folder is empty. Use only the tools of the MCP server "` + serverName + `"; ` +
+	"their names may have a prefix. Any other tool ends this task as a failure.\n\n"
+
 // systemPrompt replaces an agent's own, which is long and is about tools that it no longer has.
 const systemPrompt = "Follow the instructions in the user's message, and use only the tools that you are offered."
 

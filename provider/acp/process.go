@@ -24,6 +24,7 @@ import (
 // sessions to all of them.
 type process struct {
 	conn         *sdk.Connection
+	inbox        *inbox
 	capabilities sdk.AgentCapabilities
 	workDir      string
 	env          shell.Environment
@@ -31,9 +32,11 @@ type process struct {
 	allowedTools []string // nil if it may call any of ours
 
 	exited chan struct{}
-	stop   func() // ends it and all that it has started, and removes its folder
+	stop   func()                // ends it and all that it has started, and removes its folder
+	excess atomic.Pointer[error] // the limit for which it was stopped
 
 	session   atomic.Pointer[Session] // nil between conversations
+	closed    sync.Map                // the *guard of each earlier conversation, by sdk.SessionId
 	sessions  int                     // how many it has held
 	idleTimer *time.Timer
 }
@@ -110,8 +113,7 @@ func (a *Agent) launch(p *process, toolNames []string) error {
 		running.Delete(p)
 	})
 	running.Store(p, nil)
-	p.conn = sdk.NewConnection(p.handle, stdin, stdout)
-	p.conn.SetLogger(slog.New(slog.DiscardHandler))
+	p.connect(stdin, stdout)
 	go func() {
 		_ = cmd.Wait() // its standard error says more than its exit code
 		close(p.exited)
@@ -121,6 +123,15 @@ func (a *Agent) launch(p *process, toolNames []string) error {
 		p.stop()
 	}
 	return err
+}
+
+func (p *process) connect(stdin io.Writer, stdout io.Reader) {
+	p.inbox = newInbox(stdout, p.update, func(excess error) {
+		p.excess.Store(&excess)
+		go p.stop()
+	})
+	p.conn = sdk.NewConnection(p.handle, stdin, p.inbox)
+	p.conn.SetLogger(slog.New(slog.DiscardHandler))
 }
 
 // command prepares folder, and returns the command that starts the agent in an empty part of it.
@@ -154,25 +165,30 @@ func (p *process) mayCall(toolNames []string) bool {
 	return p.allowedTools == nil || !slices.ContainsFunc(toolNames, isDenied)
 }
 
-// handle answers the agent's messages. Requests for files or a terminal are among those that it does not know.
-func (p *process) handle(_ context.Context, method string, params json.RawMessage) (any, *sdk.RequestError) {
-	session := p.session.Load()
-	switch method {
-	case sdk.ClientMethodSessionUpdate:
-		var notification sdk.SessionNotification
-		if err := json.Unmarshal(params, &notification); err != nil {
-			return nil, sdk.NewInvalidParams(err.Error())
-		}
-		if session != nil {
-			session.update(notification)
-		}
-		return nil, nil
-	case sdk.ClientMethodSessionRequestPermission:
-		var request sdk.RequestPermissionRequest
-		if json.Unmarshal(params, &request) != nil || session == nil {
-			return sdk.RequestPermissionResponse{Outcome: sdk.NewRequestPermissionOutcomeCancelled()}, nil
-		}
-		return sdk.RequestPermissionResponse{Outcome: session.guard.decide(request)}, nil
+// update takes an agent's news. What comes late for an earlier conversation only concerns the guard of that one.
+func (p *process) update(params json.RawMessage) {
+	var notification sdk.SessionNotification
+	if json.Unmarshal(params, &notification) != nil {
+		return
 	}
-	return nil, sdk.NewMethodNotFound(method)
+	if earlier, isLate := p.closed.Load(notification.SessionId); isLate {
+		earlier.(*guard).take(notification.Update)
+	} else if session := p.session.Load(); session != nil {
+		session.update(notification.Update)
+	}
+}
+
+// handle answers the agent's requests. Those for files or a terminal are among those that it does not know.
+func (p *process) handle(_ context.Context, method string, params json.RawMessage) (any, *sdk.RequestError) {
+	if method != sdk.ClientMethodSessionRequestPermission {
+		return nil, sdk.NewMethodNotFound(method)
+	}
+	var request sdk.RequestPermissionRequest
+	err := json.Unmarshal(params, &request)
+	_, isLate := p.closed.Load(request.SessionId)
+	session := p.session.Load()
+	if err != nil || isLate || session == nil {
+		return sdk.RequestPermissionResponse{Outcome: sdk.NewRequestPermissionOutcomeCancelled()}, nil
+	}
+	return sdk.RequestPermissionResponse{Outcome: session.guard.decide(request)}, nil
 }

@@ -42,7 +42,7 @@ type Session struct {
 	silence *time.Timer
 	release []func() bool // what Close must stop
 
-	failedCalls atomic.Int32
+	failedCalls atomic.Int32 // since one last reached our tools
 
 	mu    sync.Mutex
 	text  strings.Builder // of the turn that is running
@@ -81,6 +81,9 @@ func (s *Session) limit(ctx context.Context) {
 	}
 }
 
+// timeSilence gives the agent its whole stall timeout from now on.
+func (s *Session) timeSilence() { s.silence.Reset(s.agent.settings.StallTimeout) }
+
 func (s *Session) open() (err error) {
 	a := s.agent
 	var toolNames []string
@@ -89,14 +92,18 @@ func (s *Session) open() (err error) {
 	}
 	s.tools, err = serveTools(s.conversation.Tools, a.preset.toolPrefix, func(name, arguments string) string {
 		s.sawOutput()
+		s.failedCalls.Store(0)
 		return s.conversation.Call(s.ctx, name, arguments)
 	})
 	if err != nil {
 		return a.cannotStart(err)
 	}
-	if s.process, err = a.take(s.ctx, toolNames); err != nil {
+	s.silence.Stop() // the wait while others start is not this agent's silence
+	if s.process, err = a.take(s.ctx, toolNames, s.timeSilence); err != nil {
 		return err
 	}
+	s.timeSilence()
+	s.process.inbox.beginConversation()
 	s.guard = newGuard(toolNames, a.preset.toolPrefix != "", func(call string) {
 		a.ban(ownToolError{a.settings.Name, s.process.printable(call)})
 	})
@@ -115,6 +122,7 @@ func (s *Session) open() (err error) {
 		return err
 	}
 	s.id = opened.SessionId
+	s.process.closed.Delete(s.id) // an agent may use an id again
 	return s.chooseModel(opened.ConfigOptions)
 }
 
@@ -154,6 +162,7 @@ func (s *Session) Close() {
 	switch {
 	case p == nil:
 	case reusable:
+		p.closed.Store(s.id, s.guard)
 		p.session.Store(nil)
 		s.agent.giveBack(p)
 	default:

@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
+	"encoding/json"
+	"fmt"
 	"io"
 	"log"
 	"net"
@@ -16,10 +18,14 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"reviewer/internal/problem"
 	"reviewer/provider/tool"
 )
 
-const maxCallBytes = 4 << 20
+const (
+	toolHost     = "127.0.0.1"
+	maxCallBytes = 4 << 20
+)
 
 // A toolServer serves the tools of one conversation over MCP, on loopback, to whoever knows its secret.
 type toolServer struct {
@@ -34,13 +40,16 @@ func serveTools(tools []tool.Definition, prefix string, call func(name, argument
 	server := mcp.NewServer(&mcp.Implementation{Name: serverName, Version: "1"}, nil)
 	for _, t := range tools {
 		t.Parameters = lenient(t.Parameters)
-		offered := &mcp.Tool{Name: prefix + t.Name, Description: t.Description, InputSchema: t.JSONSchema()}
-		server.AddTool(offered, func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		offered := &mcp.Tool{Name: prefix + t.Name, Description: t.Description, InputSchema: ofObject(t.JSONSchema())}
+		handle := func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			result := call(t.Name, string(request.Params.Arguments))
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: result}}}, nil
-		})
+		}
+		if err := addTool(server, offered, handle); err != nil {
+			return nil, err
+		}
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	listener, err := net.Listen("tcp", toolHost+":0")
 	if err != nil {
 		return nil, err
 	}
@@ -54,6 +63,27 @@ func serveTools(tools []tool.Definition, prefix string, call func(name, argument
 	}
 	go func() { _ = s.http.Serve(listener) }() // until it is closed
 	return s, nil
+}
+
+// addTool returns an error where the SDK panics: on a schema that it dislikes, which may be that of an outside tool.
+func addTool(server *mcp.Server, offered *mcp.Tool, handle mcp.ToolHandler) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = problem.New(fmt.Sprintf("a tool cannot be offered to it: %v", cause), "grant another tool")
+		}
+	}()
+	server.AddTool(offered, handle)
+	return nil
+}
+
+// ofObject adds the type that MCP demands to a schema which leaves it out.
+func ofObject(schema json.RawMessage) json.RawMessage {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(schema, &fields) != nil || fields == nil || fields["type"] != nil {
+		return schema
+	}
+	fields["type"] = tool.Encode("object")
+	return tool.Encode(fields)
 }
 
 // lenient moves a schema's required fields and permitted values into its descriptions. Agents refuse a call that breaks

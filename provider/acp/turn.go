@@ -8,6 +8,7 @@ import (
 
 	sdk "github.com/coder/acp-go-sdk"
 
+	"reviewer/internal/text"
 	"reviewer/provider/fault"
 	"reviewer/provider/tool"
 )
@@ -47,7 +48,7 @@ func (u *Usage) add(reported sdk.Usage) {
 
 // Prompt sends a message, and waits until the agent has done all that it means to. The turn counts even with an error.
 func (s *Session) Prompt(message string) (Turn, error) {
-	s.silence.Reset(s.agent.settings.StallTimeout)
+	s.timeSilence()
 	request := sdk.PromptRequest{SessionId: s.id, Prompt: []sdk.ContentBlock{sdk.TextBlock(message)}}
 	answer, err := send[sdk.PromptResponse](s, sdk.AgentMethodSessionPrompt, request)
 	if err == nil {
@@ -98,31 +99,29 @@ func (s *Session) takeTurn(total *sdk.Usage) Turn {
 }
 
 // update takes the agent's news.
-func (s *Session) update(notification sdk.SessionNotification) {
-	switch update := notification.Update; {
+func (s *Session) update(update sdk.SessionUpdate) {
+	call, isCall := s.guard.take(update)
+	switch {
+	case isCall:
+		s.limitCalls(call)
 	case update.AgentMessageChunk != nil:
 		s.addChunk(update.AgentMessageChunk)
-	case update.ToolCall != nil:
-		s.observeCall(asUpdate(update.ToolCall))
-	case update.ToolCallUpdate != nil:
-		news := update.ToolCallUpdate
-		s.observeCall(sdk.ToolCallUpdate{
-			ToolCallId: news.ToolCallId, Title: news.Title, Name: news.Name, Kind: news.Kind,
-			Status: news.Status, Content: news.Content, Meta: news.Meta,
-		})
 	case update.AgentThoughtChunk == nil:
 		return
 	}
 	s.sawOutput()
 }
 
-func (s *Session) observeCall(news sdk.ToolCallUpdate) {
-	s.guard.observe(news)
+// limitCalls ends a conversation whose calls lead nowhere.
+func (s *Session) limitCalls(news sdk.ToolCallUpdate) {
+	const advice = "try a model that is better at calling tools"
 	if status, _ := news.Status.Value(); status == sdk.ToolCallStatusFailed && s.failedCalls.Add(1) == maxFailedCalls {
-		content, _ := news.Content.Value()
-		what := fmt.Sprintf("refused %d of its model's calls, the last with %s",
-			maxFailedCalls, s.process.printable(string(tool.Encode(content))))
-		s.end(s.agent.fail(fault.BadToolCall, what, "try a model that is better at calling tools"))
+		what := fmt.Sprintf("refused %d of its model's calls in a row, the last with: %s",
+			maxFailedCalls, s.process.printable(textOf(news)))
+		s.end(s.agent.fail(fault.BadToolCall, what, advice))
+	}
+	if s.guard.count() > maxCalls {
+		s.end(s.agent.fail(fault.BadToolCall, fmt.Sprintf("began over %d calls in one conversation", maxCalls), advice))
 	}
 }
 
@@ -130,7 +129,7 @@ func (s *Session) addChunk(chunk *sdk.SessionUpdateAgentMessageChunk) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if chunk.Content.Text != nil && s.text.Len() < maxTextBytes {
-		s.text.WriteString(chunk.Content.Text.Text)
+		s.text.WriteString(text.Clip(chunk.Content.Text.Text, maxTextBytes-s.text.Len()))
 	}
 	var qwen struct{ Usage *sdk.Usage } // it reports each request here
 	if json.Unmarshal(tool.Encode(chunk.Meta), &qwen) == nil && qwen.Usage != nil {
@@ -139,6 +138,6 @@ func (s *Session) addChunk(chunk *sdk.SessionUpdateAgentMessageChunk) {
 }
 
 func (s *Session) sawOutput() {
-	s.silence.Reset(s.agent.settings.StallTimeout)
+	s.timeSilence()
 	s.conversation.OnOutput()
 }
