@@ -79,16 +79,18 @@ func (a Agent) HookFile(s Scope) string { return a.hookFiles(s)[0].path }
 type hookFile struct {
 	path   string
 	format hookFormat
+	keep   bool // even if it is empty, since that it exists has a meaning
 }
 
 // hookFiles returns the file that the agent reads, and then any that it overrides.
 func (a Agent) hookFiles(s Scope) []hookFile {
-	usual := hookFile{filepath.Join(a.folderIn(s), filepath.FromSlash(a.hookFile)), a.format}
+	usual := hookFile{path: filepath.Join(a.folderIn(s), filepath.FromSlash(a.hookFile)), format: a.format}
 	if s.Project != "" {
 		usual.path = filepath.Join(s.Project, filepath.FromSlash(a.projectFile))
 	}
 	if a.overridingFile != "" {
-		overriding := hookFile{filepath.Join(filepath.Dir(usual.path), a.overridingFile), a.overridingFormat}
+		beside := filepath.Join(filepath.Dir(usual.path), a.overridingFile)
+		overriding := hookFile{path: beside, format: a.overridingFormat, keep: true}
 		if _, err := os.Lstat(overriding.path); err == nil {
 			return []hookFile{overriding, usual}
 		}

@@ -62,11 +62,15 @@ func FindingOf(run string, f result.Finding) Finding {
 // Worst abridges the findings at or above minimum, which may be empty, worst first. Of those that several runs
 // have, it keeps the first.
 func Worst(open []store.OpenFinding, minimum result.Severity) (findings []Finding) {
+	// The threshold comes first, so that a milder repeat cannot stand in for a finding and then drop out.
+	open = slices.DeleteFunc(slices.Clone(open), func(f store.OpenFinding) bool {
+		return minimum != "" && !f.Severity.AtLeast(minimum)
+	})
 	firstRun := map[uint64]*store.Run{} // by statement
 	for _, f := range store.OncePerDefect(open) {
 		key := f.StatementKey()
 		firstRun[key] = cmp.Or(firstRun[key], f.Run)
-		if firstRun[key] == f.Run && (minimum == "" || f.Severity.AtLeast(minimum)) {
+		if firstRun[key] == f.Run {
 			findings = append(findings, FindingOf(filepath.Base(f.Run.Dir), f.Finding))
 		}
 	}

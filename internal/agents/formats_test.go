@@ -2,7 +2,10 @@ package agents
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,7 +24,7 @@ func TestDroidGetsTheHookInTheFileThatItReads(t *testing.T) {
 	if !strings.Contains(read(hooks), "\n  \"Stop\": [") {
 		t.Errorf("hooks.json is %s", read(hooks))
 	}
-	must(t, true)(a.Uninstall(s))
+	must(t, true)(uninstall(a, s))
 	if read(hooks) != original || read(settings) != "" {
 		t.Errorf("left: %q and %q", read(hooks), read(settings))
 	}
@@ -37,12 +40,12 @@ func TestOpenCodeGetsAPluginAndKeepsAnother(t *testing.T) {
 	if !strings.Contains(read(path), `command = "'/a \"b\"/r' agent-hook run --agent opencode"`) {
 		t.Errorf("the plugin is %s", read(path))
 	}
-	must(t, true)(a.Uninstall(s))
+	must(t, true)(uninstall(a, s))
 	if _, err := os.Stat(path); err == nil {
 		t.Error("the plugin is left")
 	}
 	put(t, path, "// mine\n")
-	must(t, false)(a.Uninstall(s))
+	must(t, false)(uninstall(a, s))
 	if _, err := a.Install(s, a.Command("r", "")); err == nil || read(path) != "// mine\n" {
 		t.Errorf("another plugin was replaced: %v", err)
 	}
@@ -81,8 +84,8 @@ func TestHermesConfigKeepsEveryOtherLine(t *testing.T) {
 			if list := config.Hooks["pre_verify"]; err != nil || len(list) == 0 || list[0].Command != a.Command("'/a: #b/r'", "") {
 				t.Errorf("%v in\n%s", err, read(path))
 			}
-			must(t, true)(a.Uninstall(s))
-			must(t, false)(a.Uninstall(s))
+			must(t, true)(uninstall(a, s))
+			must(t, false)(uninstall(a, s))
 			if afterwards == "" {
 				afterwards = clean
 			}
@@ -131,5 +134,65 @@ func TestWhichStopsAreFinal(t *testing.T) {
 		if stop, err := a.ReadStop(strings.NewReader(c.event)); err != nil || stop.Final() != c.final {
 			t.Errorf("%s %s: %+v, %v", c.agent, c.event, stop, err)
 		}
+	}
+}
+
+func TestHermesEntryIsRemovedWhole(t *testing.T) {
+	const before = "hooks:\n  pre_verify:\n  - command: mine\n"
+	const after = "\n# about b\nb: 2\n"
+	ours := "  - command: r" + runWords + "hermes\n\n# longer\n    timeout: 60\n"
+	if rest, _, err := (hermesHooks{}).without([]byte(before + ours + after)); err != nil || string(rest) != before+after {
+		t.Errorf("got %q, %v", rest, err)
+	}
+	for _, lineBreak := range []string{"\r", "\u0085", "\u2028"} {
+		source := "a: \"x" + lineBreak + " y\"\nhooks:\n  pre_verify:\n  - command: r" + runWords + "hermes\n  - command: mine\n"
+		if rest, _, err := (hermesHooks{}).without([]byte(source)); err == nil {
+			t.Errorf("with %q, got %q", lineBreak, rest)
+		}
+	}
+}
+
+func TestUninstallNamesItsFilesAndKeepsOneThatOverrides(t *testing.T) {
+	a, _ := Named("droid")
+	s := scratch(t)
+	settings := a.HookFile(s)
+	must(t, true)(a.Install(s, a.Command("r", "")))
+	hooks := filepath.Join(filepath.Dir(settings), "hooks.json")
+	put(t, hooks, "{}\n")
+	must(t, true)(a.Install(s, a.Command("r", "")))
+	files, err := a.Uninstall(s)
+	if err != nil || !slices.Equal(files, []string{hooks, settings}) || read(hooks) != "{}\n" {
+		t.Errorf("%q, %v; hooks.json is %q", files, err, read(hooks))
+	}
+}
+
+func TestHookInputPastALimitIsRefused(t *testing.T) {
+	for want, input := range map[string]string{
+		"over 16 MB":       `{}` + strings.Repeat(" ", maxInputBytes),
+		"over 100 folders": `{"workspace_roots":[""` + strings.Repeat(`,""`, maxRoots) + `]}`,
+	} {
+		if _, err := (Agent{}).ReadStop(strings.NewReader(input)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestOpenCodePluginGoesOnAfterAFailedPrompt(t *testing.T) {
+	if _, err := exec.LookPath("node"); err != nil || runtime.GOOS == "windows" {
+		t.Skip("needs node and sh")
+	}
+	plugin, _ := openCodePlugin{}.with(nil, `echo '{"reason":"news"}'`)
+	const driver = `
+let prompts = 0
+const promptAsync = async () => { if (++prompts == 1) throw new Error("down"); return { error: {} } }
+const hooks = await Reviewer({ client: { session: { get: async () => ({}), promptAsync } }, directory: "." })
+for (const _ of [1, 2, 3]) {
+  await hooks["chat.message"]({ sessionID: "s" }, { message: {} })
+  await hooks.event({ event: { type: "session.idle", properties: { sessionID: "s" } } })
+}
+console.log(prompts)`
+	out, err := exec.Command("node", "--input-type=module", "-e", string(plugin)+driver).CombinedOutput()
+	if err != nil || string(out) != "3\n" {
+		t.Errorf("%v: %s", err, out)
 	}
 }

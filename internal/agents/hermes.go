@@ -67,7 +67,7 @@ func parseHermesConfig(source string) (*hermesConfig, error) {
 		return c, nil
 	}
 	root := file.Content[0]
-	if root.Kind != yaml.MappingNode || root.Style == yaml.FlowStyle || strings.ContainsRune(source, 0) {
+	if root.Kind != yaml.MappingNode || root.Style == yaml.FlowStyle || hasOddLineBreaks(source) {
 		return nil, errNotLineByLine
 	}
 	c.hooksKey, c.hooks = yamlMember(root, "hooks")
@@ -78,6 +78,11 @@ func parseHermesConfig(source string) (*hermesConfig, error) {
 		}
 	}
 	return c, nil
+}
+
+// hasOddLineBreaks reports whether YAML would count lines otherwise than by their line feeds. UTF-16 has NULs.
+func hasOddLineBreaks(source string) bool {
+	return strings.ContainsAny(strings.ReplaceAll(source, "\r\n", "\n"), "\x00\r\u0085\u2028\u2029")
 }
 
 func (c *hermesConfig) source() string { return strings.Join(c.lines, "") }
@@ -121,11 +126,7 @@ func (c *hermesConfig) withoutOurs() (*hermesConfig, error) {
 		if first >= len(lines) || !strings.HasPrefix(strings.TrimSpace(lines[first]), "- ") {
 			return nil, errNotLineByLine
 		}
-		end := first + 1
-		for end < len(lines) && indentOf(lines[end]) > indentOf(lines[first]) {
-			end++
-		}
-		clear(lines[first:end])
+		clear(lines[first:c.endOfEntry(first)])
 	}
 	if len(ours) > 0 && len(ours) == len(c.list.Content) {
 		lines[c.eventKey.Line-1] = ""
@@ -134,6 +135,23 @@ func (c *hermesConfig) withoutOurs() (*hermesConfig, error) {
 		}
 	}
 	return parseHermesConfig(strings.Join(lines, ""))
+}
+
+// endOfEntry returns the index after the last line of the list entry that starts at first. Empty lines and comments
+// belong to it only if more of it follows.
+func (c *hermesConfig) endOfEntry(first int) int {
+	end := first + 1
+	for i := end; i < len(c.lines); i++ {
+		line := strings.TrimSpace(c.lines[i])
+		if line == "" || strings.HasPrefix(line, "#") {
+			continue
+		}
+		if indentOf(c.lines[i]) <= indentOf(c.lines[first]) {
+			break
+		}
+		end = i + 1
+	}
+	return end
 }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }

@@ -86,18 +86,20 @@ func (a Agent) Install(s Scope, command string) (changed bool, err error) {
 	return true, f.write(data)
 }
 
-// Uninstall removes our hook, and reports whether it was there. Lists and objects that this leaves empty are removed
+// Uninstall removes our hook, and returns the files that held it. Lists and objects that this leaves empty are removed
 // too, and so is the file if nothing else is in it.
-func (a Agent) Uninstall(s Scope) (changed bool, err error) {
+func (a Agent) Uninstall(s Scope) (changed []string, err error) {
 	if err := a.checkScope(s); err != nil {
-		return false, err
+		return nil, err
 	}
 	for _, file := range a.hookFiles(s) {
 		removed, err := file.removeHook(s)
 		if err != nil {
 			return changed, err
 		}
-		changed = changed || removed
+		if removed {
+			changed = append(changed, file.path)
+		}
 	}
 	return changed, nil
 }
@@ -113,7 +115,7 @@ func (h hookFile) removeHook(s Scope) (changed bool, err error) {
 		return false, leftAlone(f, err)
 	case bytes.Equal(rest, f.data):
 		return false, nil
-	case empty && !f.linked:
+	case empty && !f.linked && !h.keep:
 		return true, os.Remove(f.path)
 	}
 	return true, f.write(rest)

@@ -63,7 +63,7 @@ func TestEachAgentGetsItsPublishedForm(t *testing.T) {
 		if err := a.Reply(&reply, "go on"); err != nil || reply.String() != want.reply+"\n" {
 			t.Errorf("%s replies %s, %v", name, &reply, err)
 		}
-		must(t, true)(a.Uninstall(s))
+		must(t, true)(uninstall(a, s))
 		if _, err := os.Stat(path); err == nil {
 			t.Errorf("%s is left", path)
 		}
@@ -99,8 +99,8 @@ func TestInstallingAndUndoingKeepEveryByte(t *testing.T) {
 			if strings.Contains(original, "\r\n") && strings.Count(installed, "\n") != strings.Count(installed, "\r\n") {
 				t.Errorf("mixed line ends in %q", installed)
 			}
-			must(t, true)(a.Uninstall(s))
-			must(t, false)(a.Uninstall(s))
+			must(t, true)(uninstall(a, s))
+			must(t, false)(uninstall(a, s))
 			if read(path) != original {
 				t.Errorf("%q became %q", original, read(path))
 			}
@@ -112,7 +112,7 @@ func TestUninstallingKeepsWhatWasAddedBesideOurs(t *testing.T) {
 	a, _ := Named("gemini")
 	s := scratch(t)
 	put(t, a.HookFile(s), "{\"hooks\": {\"AfterAgent\": [{\"hooks\": [ // two\n{\"command\": \"r"+runWords+"gemini\"}, {\"command\": \"mine\"}]}]}}")
-	must(t, true)(a.Uninstall(s))
+	must(t, true)(uninstall(a, s))
 	if got, want := read(a.HookFile(s)), "{\"hooks\": {\"AfterAgent\": [{\"hooks\": [ // two\n {\"command\": \"mine\"}]}]}}"; got != want {
 		t.Errorf("got %q", got)
 	}
@@ -144,8 +144,13 @@ func TestLinksAreFollowedOnlyInTheHomeFolder(t *testing.T) {
 	if !strings.Contains(read(target), runWords) {
 		t.Errorf("the link's target is %q", read(target))
 	}
-	must(t, true)(a.Uninstall(s))
+	must(t, true)(uninstall(a, s))
 	if read(a.HookFile(s)) != "{}\n" {
 		t.Errorf("got %q", read(a.HookFile(s)))
 	}
+}
+
+func uninstall(a Agent, s Scope) (changed bool, err error) {
+	files, err := a.Uninstall(s)
+	return len(files) > 0, err
 }

@@ -33,7 +33,11 @@ export const Reviewer = async ({ client, directory }) => {
     event: async ({ event }) => {
       const id = event.properties?.sessionID
       const turn = turns.get(id)
-      if (event.type === "session.error") turns.delete(id) // an abort is one too
+      if (event.type === "session.error") {
+        // An abort is one too.
+        turns.delete(id)
+        forced.delete(id)
+      }
       if (event.type !== "session.idle" || !turn) return
       turns.delete(id)
 
@@ -44,7 +48,8 @@ export const Reviewer = async ({ client, directory }) => {
       forced.add(id)
       // The same agent goes on, so that one which may only plan does not start to edit.
       const body = { agent: turn.agent, model: turn.model, parts: [{ type: "text", text }] }
-      await client.session.promptAsync({ path: { id }, body })
+      const sent = await client.session.promptAsync({ path: { id }, body }).catch((error) => ({ error }))
+      if (sent?.error) forced.delete(id) // the next message is then the user's
     },
   }
 }

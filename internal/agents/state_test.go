@@ -6,6 +6,7 @@ import (
 	"sync"
 	"testing"
 
+	"reviewer/internal/store"
 	"reviewer/internal/testkit"
 	"reviewer/review/repo"
 	"reviewer/review/result"
@@ -73,5 +74,16 @@ func TestAnotherDefectOnTheSameLineIsTold(t *testing.T) {
 		if err != nil || (words != "") != step.told {
 			t.Errorf("%+v: got %q, %v", step, words, err)
 		}
+	}
+}
+
+func TestAMilderRepeatHidesNoFindingFromAThreshold(t *testing.T) {
+	at := func(severity result.Severity) store.OpenFinding {
+		f := result.Finding{File: "a.go", Fingerprint: "f", Title: string(severity), Severity: severity}
+		return store.OpenFinding{Run: &store.Run{}, Finding: f}
+	}
+	open := []store.OpenFinding{at("minor"), at("blocker")}
+	if all, severe := Worst(open, ""), Worst(open, "major"); len(all) != 1 || len(severe) != 1 {
+		t.Errorf("all: %v; severe: %v", all, severe)
 	}
 }

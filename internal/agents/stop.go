@@ -13,6 +13,12 @@ import (
 // maxFollowUps bounds the messages in one conversation of an agent that counts them instead of flagging a forced turn.
 const maxFollowUps = 3
 
+// Limits on a hook's input, which may hold the agent's whole last message.
+const (
+	maxInputBytes = 16 << 20
+	maxRoots      = 100
+)
+
 // A Stop is what an agent tells its hook. The agents' fields do not clash, so one type reads them all.
 type Stop struct {
 	Cwd       string   `json:"cwd"`
@@ -36,12 +42,18 @@ type Stop struct {
 
 // ReadStop reads a hook's input, which may be empty.
 func (a Agent) ReadStop(r io.Reader) (stop Stop, err error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxFileBytes))
+	data, err := io.ReadAll(io.LimitReader(r, maxInputBytes+1))
+	if len(data) > maxInputBytes {
+		return Stop{}, fmt.Errorf("the hook's input is over %d MB", maxInputBytes>>20)
+	}
 	if input := strings.TrimSpace(text.Decode(data)); err == nil && input != "" {
 		err = json.Unmarshal([]byte(input), &stop)
 	}
 	if err != nil {
 		return Stop{}, fmt.Errorf("the hook's input is unusable: %w", err)
+	}
+	if len(stop.Roots) > maxRoots {
+		return Stop{}, fmt.Errorf("the hook's input names over %d folders", maxRoots)
 	}
 	if a.alwaysSaysForced {
 		stop.Forced = false // it still cannot loop, since each finding is told once

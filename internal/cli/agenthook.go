@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -87,9 +88,8 @@ func uninstallAgentHook(ctx *cli.Context, c console, f *agentFlags) error {
 	if err != nil {
 		return err
 	}
-	news := "%s has no hook of ours in %s"
-	if changed {
-		news = "Removed the hook for %s from %s"
+	if len(changed) == 0 {
+		return c.tell("%s has no hook of ours in %s", agent.Title, agent.HookFile(scope))
 	}
-	return c.tell(news, agent.Title, agent.HookFile(scope))
+	return c.tell("Removed the hook for %s from %s", agent.Title, strings.Join(changed, " and "))
 }
