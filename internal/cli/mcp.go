@@ -13,7 +13,7 @@ func mcpCommand(c console) *cli.Command {
 	f := &reviewFlags{}
 	answerWithin := &cli.DurationFlag{
 		Name: "answer-within", Value: mcp.DefaultAnswerWithin,
-		Usage: "answer a review call after `TIME`, and let the next call go on; 0 waits for the end",
+		Usage: "answer a review or rebut call after `TIME`, and let the next call go on; 0 waits for the end",
 	}
 	flags := f.chosen(modelFlagNames + " language concurrency allow-commands checklist format")
 	return &cli.Command{

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -38,10 +39,12 @@ func startHeldMCP(t *testing.T) (c *mcpClient, release func()) {
 	return c, release
 }
 
-// finishReview calls review until it has ended, and returns the last reply.
-func (c *mcpClient) finishReview() string {
+func (c *mcpClient) finishReview() string { return c.finish("review", `{}`) }
+
+// finish calls a tool until its work has ended, and returns the last reply.
+func (c *mcpClient) finish(tool, arguments string) string {
 	for giveUp := time.Now().Add(time.Minute); time.Now().Before(giveUp); {
-		res, err := c.call(c.Context(), "review", `{}`)
+		res, err := c.call(c.Context(), tool, arguments)
 		if err != nil {
 			c.Fatal(err)
 		}
@@ -49,7 +52,7 @@ func (c *mcpClient) finishReview() string {
 			return said
 		}
 	}
-	c.Fatal("the review never ended")
+	c.Fatal(tool + " never ended")
 	return ""
 }
 
@@ -99,5 +102,29 @@ func TestMCPEndsItsReviewsWithTheServer(t *testing.T) {
 	stored, err := os.ReadFile(filepath.Join(c.repo.Dir, ".reviewer", "runs", "latest", "findings.json"))
 	if err != nil || !strings.Contains(string(stored), `"status": "incomplete"`) || !strings.Contains(string(stored), "off by one") {
 		t.Errorf("%v; stored: %s", err, stored)
+	}
+}
+
+func TestMCPRebutAnswersBeforeTheDeadlineAndPaysOnce(t *testing.T) {
+	t.Parallel()
+	released := make(chan struct{})
+	release := sync.OnceFunc(func() { close(released) })
+	var asked atomic.Int32
+	c := startMCP(t, func(r *testkit.Request) testkit.Reply {
+		if strings.Contains(r.Task(), "> count is positive") {
+			asked.Add(1)
+			<-released
+		}
+		return testkit.Script{Findings: mcpFindings}.Reply(r)
+	}, "--answer-within", "20ms")
+	t.Cleanup(release)
+	c.finishReview()
+	const objection = `{"id": "F001", "objection": "count is positive"}`
+	for range 2 {
+		c.expect(false, "rebut", objection, `"running":true`, "Call rebut again")
+	}
+	release()
+	if said := c.finish("rebut", objection); !strings.Contains(said, `"outcome":"upheld"`) || asked.Load() != 1 {
+		t.Errorf("after %d requests, the last reply is %s", asked.Load(), said)
 	}
 }

@@ -18,10 +18,10 @@ import (
 	"reviewer/review/result"
 )
 
-// maxJobs bounds the reviews that run at once, since a caller can start one and walk away.
+// maxJobs bounds the reviews and rebuttals that run at once, since a caller can start one and walk away.
 const maxJobs = 16
 
-// A job is a review that outlasts the call which started it. Cutting it off at the client's deadline would lose the
+// A job is a review or a rebuttal that outlasts the call which started it. Cutting it off at the client's deadline would lose the
 // conversations under way, and a slow model would never finish one.
 type job struct {
 	progress *progress
@@ -32,11 +32,12 @@ type job struct {
 	// These may be read once done is closed.
 	files     []repo.FileChange // what it reviewed
 	run       *store.Run
+	rebuttal  *app.Rebuttal
 	err       error
 	cancelled bool
 }
 
-// review does the job's work. earlier, which may be nil, is the run to build on.
+// review does the work of a review. earlier, which may be nil, is the run to build on.
 func (j *job) review(ctx context.Context, a app.App, req app.Request, earlier *result.Result) {
 	a.Observer.Progress = j.progress.add
 	in, err := a.Load(ctx, req)
@@ -96,7 +97,7 @@ func (j *job) isOutdated(ctx context.Context, a app.App, req app.Request) bool {
 	return !slices.Equal(j.files, now.Change.Files)
 }
 
-// jobs are a server's reviews, from their start until a call has taken their result.
+// jobs are a server's reviews and rebuttals, from their start until a call has taken their result.
 type jobs struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
@@ -122,11 +123,11 @@ func (js *jobs) joinOrStart(key string, work func(context.Context, *job)) (j *jo
 		return known, false, nil
 	}
 	if len(js.byKey) >= maxJobs {
-		maps.DeleteFunc(js.byKey, func(_ string, j *job) bool { return j.hasEnded() }) // their runs are stored
+		maps.DeleteFunc(js.byKey, func(_ string, j *job) bool { return j.hasEnded() }) // their results are stored
 	}
 	if len(js.byKey) >= maxJobs {
-		return nil, false, problem.New(fmt.Sprintf("%d reviews are running already", maxJobs),
-			"wait for one, by calling review with its arguments")
+		return nil, false, problem.New(fmt.Sprintf("%d reviews or rebuttals are running already", maxJobs),
+			"wait for one, by calling its tool with the same arguments")
 	}
 	ctx, cancel := context.WithCancel(js.ctx)
 	j = &job{progress: newProgress(), cancel: cancel, done: make(chan struct{})}

@@ -8,8 +8,9 @@ import (
 
 // Bounds on what a tool lists, since it all goes into an agent's context window.
 const (
-	maxFindings = 25
-	maxFiles    = 100
+	maxFindings   = 25
+	maxFiles      = 100
+	maxErrorBytes = 4000
 )
 
 type findingsReply struct {

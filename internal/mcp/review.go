@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"path/filepath"
-	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -65,10 +64,7 @@ type reviewReply struct {
 // review waits for the review that these arguments have started, or starts it. If that takes too long, it answers with
 // what there is and leaves the review running.
 func (s Server) review(ctx context.Context, call *sdk.CallToolRequest, in changeArguments) (*reviewReply, error) {
-	var deadline <-chan time.Time
-	if s.AnswerWithin > 0 {
-		deadline = time.After(s.AnswerWithin)
-	}
+	deadline := s.deadline()
 	req := s.requestFor(in)
 	var earlier *result.Result
 	for {

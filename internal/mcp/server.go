@@ -11,7 +11,6 @@ import (
 
 	"reviewer/internal/agents"
 	"reviewer/internal/app"
-	"reviewer/report"
 )
 
 // DefaultAnswerWithin leaves a margin to the 60 seconds after which the least patient clients end a call.
@@ -24,7 +23,7 @@ type Server struct {
 	// A tool call cannot change those. It only adds which change to review, and how deeply.
 	Request app.Request
 	Version string
-	// AnswerWithin is how long a call waits for its review before it answers with what there is. Zero is no limit.
+	// AnswerWithin is how long a call waits for its review or rebuttal before it answers with what there is. Zero is no limit.
 	AnswerWithin time.Duration
 
 	jobs *jobs
@@ -41,6 +40,14 @@ func (s Server) Serve(ctx context.Context, in io.ReadCloser, out io.Writer) erro
 	})
 	s.addTools(ctx, server)
 	return server.Run(ctx, stdio{in, out})
+}
+
+// deadline returns a channel that fires when a call which starts now must be answered.
+func (s Server) deadline() <-chan time.Time {
+	if s.AnswerWithin == 0 {
+		return nil
+	}
+	return time.After(s.AnswerWithin)
 }
 
 // withoutOutputDir hides $REVIEWER_OUTPUT. Tools refer to runs by name, so all runs must be in the store.
@@ -85,7 +92,8 @@ func (s Server) addTools(lifetime context.Context, server *sdk.Server) {
 	addTool(lifetime, server, s.rebut, &sdk.Tool{
 		Name: "rebut", Title: "Rebut a finding", Annotations: asksModel,
 		Description: "Have the judge test your objection to a finding against the code, and record its answer. " +
-			"The outcome rebutted closes the finding; upheld leaves it open.",
+			"The outcome rebutted closes the finding; upheld leaves it open. " +
+			"If the reply says running, call again with the same arguments: that waits for the same answer.",
 	})
 }
 
@@ -101,7 +109,7 @@ func addTool[In, Out any](lifetime context.Context, server *sdk.Server, handle h
 		defer stopWatching()
 		out, err := handle(ctx, call, in)
 		if err != nil {
-			return nil, out, errors.New(report.Printable(app.WithHint(err)))
+			return nil, out, errors.New(agents.Line(app.WithHint(err), maxErrorBytes))
 		}
 		return nil, out, nil
 	}
