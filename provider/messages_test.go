@@ -186,3 +186,23 @@ func TestManyCallsDoNotLoseTheCache(t *testing.T) {
 	lacks(t, s.last().sent(), `"text":" "`)
 	equal(t, strings.Count(s.last().raw, "cache_control") <= 4, true)
 }
+
+func FuzzMessagesStream(f *testing.F) {
+	f.Add(claudeStream("tool_use", claudeThinks, claudeReads))
+	f.Add(claudeEvents(claudeStart, `{"type":"error","error":{"type":"overloaded_error"}}`))
+	f.Add(`{"stop_reason":"end_turn","content":[{"type":"text","text":"a"},{"type":"redacted_thinking","data":"x"}]}`)
+	f.Fuzz(func(t *testing.T, body string) {
+		x := offlineExchange()
+		x.request.API = wire.Messages
+		stream, err := wire.Open(t.Context(), cannedTransport{body, x.model.faults}, x.request)
+		for err == nil {
+			err = stream.ReadInto(&x.reply)
+		}
+		for _, item := range x.reply.Items {
+			if !json.Valid(item) {
+				t.Errorf("%q would be sent back", item)
+			}
+		}
+		checkReply(t, x)
+	})
+}

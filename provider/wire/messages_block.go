@@ -12,7 +12,7 @@ type contentBlock struct {
 	kind      string          // "text", "thinking", "tool_use", or one that is only sent back
 	start     json.RawMessage // the block as its first event had it
 	text      []byte
-	signature string
+	signature []byte
 	call      *Call
 }
 
@@ -35,7 +35,7 @@ func newContentBlock(reply *Reply, start string) *contentBlock {
 
 func (b *contentBlock) add(reply *Reply, piece, signature string) {
 	reply.OutputBytes += len(piece)
-	b.signature += signature
+	b.signature = append(b.signature, signature...)
 	switch b.kind {
 	case "text":
 		b.text = append(b.text, piece...)
@@ -57,10 +57,10 @@ func (b *contentBlock) sentBack(finish Finish) json.RawMessage {
 		}
 		return tool.Encode(tool.Object{"type": b.kind, "text": string(b.text)})
 	case "thinking":
-		if b.signature == "" && finish == AtOutputCap { // local servers sign nothing, whole or not
+		if len(b.signature) == 0 && finish == AtOutputCap { // local servers sign nothing, whole or not
 			return nil
 		}
-		return tool.Encode(tool.Object{"type": b.kind, "thinking": string(b.text), "signature": b.signature})
+		return tool.Encode(tool.Object{"type": b.kind, "thinking": string(b.text), "signature": string(b.signature)})
 	case "tool_use":
 		if !tool.IsObject(string(b.call.Arguments)) {
 			return nil // the call is repaired, and the reply then built anew

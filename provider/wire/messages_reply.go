@@ -25,12 +25,13 @@ type messagesStream struct {
 	request   Request
 	events    *ssestream.Stream[anthropic.MessageStreamEventUnion]
 
-	header  http.Header
-	whole   []byte // a body that is no stream, until it is read
-	stopped bool
-	blocks  map[int64]*contentBlock // the latest at each index
-	ordered []*contentBlock
-	usage   messagesUsage
+	header   http.Header
+	whole    []byte // a body that is no stream, until it is read
+	finished bool   // the server has summed the reply up
+	stopped  bool
+	blocks   map[int64]*contentBlock // the latest at each index
+	ordered  []*contentBlock
+	usage    messagesUsage
 }
 
 // Do implements option.HTTPClient.
@@ -68,6 +69,14 @@ func (s *messagesStream) Do(req *http.Request) (*http.Response, error) {
 func (s *messagesStream) Close() error { return s.events.Close() }
 
 func (s *messagesStream) ReadInto(reply *Reply) error {
+	err := s.readEvent(reply)
+	if err != nil && s.finished {
+		s.keepBlocks(reply) // only at the end, since a server may send any number of message_delta events
+	}
+	return err
+}
+
+func (s *messagesStream) readEvent(reply *Reply) error {
 	switch {
 	case s.stopped:
 		return io.EOF
@@ -143,9 +152,14 @@ func (s *messagesStream) startBlock(reply *Reply, index int64, start string) {
 	s.ordered = append(s.ordered, block)
 }
 
-// finish notes why the reply ended, and keeps its blocks for the next request.
+// finish notes why the reply ended.
 func (s *messagesStream) finish(reply *Reply, reason anthropic.StopReason) {
 	reply.Finish = cmp.Or(finishOf(string(reason)), reply.Finish)
+	s.finished = true
+}
+
+// keepBlocks keeps the reply's blocks for the next request.
+func (s *messagesStream) keepBlocks(reply *Reply) {
 	reply.Items = nil
 	var thinking []json.RawMessage
 	for _, block := range s.ordered {
