@@ -46,10 +46,11 @@ func (c *Config) AddFolder(dir string, data []byte) error {
 }
 
 func (c *Config) noteIgnoredInFolder(s source) {
+	values := s.allValues()
 	var ignored []string
 	for _, d := range definitions {
 		key := keyText(d.path())
-		if !slices.Contains(folderKeys, key) && hasValue(s.Settings, d.path()) {
+		if !slices.Contains(folderKeys, key) && anySet(values, d.path()) {
 			ignored = append(ignored, key)
 		}
 	}

@@ -141,8 +141,10 @@ func Unset(key []string) Value {
 }
 
 // hasValue reports whether s has a value other than zero at key, or anywhere below it.
-func hasValue(s Settings, key []string) bool {
-	values := flatten(key[:1], s.field(key[:1]))
+func hasValue(s Settings, key []string) bool { return anySet(flatten(key[:1], s.field(key[:1])), key) }
+
+// anySet is hasValue for settings that are already listed.
+func anySet(values []Value, key []string) bool {
 	return slices.ContainsFunc(values, func(v Value) bool { return !v.isZero && hasPrefix(v.path, key) })
 }
 

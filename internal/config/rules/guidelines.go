@@ -21,6 +21,7 @@ const (
 	maxGuidelineBytes  = 1 << 20 // of one file
 	maxGuidelinesBytes = 8 << 20
 	maxGuidelineFiles  = 1000
+	maxRuleGlobs       = 1000 // in the front matter of one file
 	maxNotes           = 10
 )
 

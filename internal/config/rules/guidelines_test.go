@@ -148,6 +148,15 @@ func TestAnAllowListThatIsNotUnderstoodSkipsNothing(t *testing.T) {
 	}
 }
 
+func TestARuleFileWithTooManyGlobsIsLeftOut(t *testing.T) {
+	globs := strings.Repeat("*.go,", maxRuleGlobs) + "*.py"
+	_, guidelines := read(t, files{".cursor/rules/a.mdc": "---\nglobs: " + globs + "\n---\nRULE"})
+	want := []string{".cursor/rules/a.mdc is left out of the guidelines, since it has over 1000 globs"}
+	if len(guidelines.Rules) > 0 || !slices.Equal(guidelines.Notes, want) {
+		t.Errorf("got %d rules and the notes %q", len(guidelines.Rules), guidelines.Notes)
+	}
+}
+
 func TestListsInFrontMatter(t *testing.T) {
 	for _, written := range []string{
 		"globs: *.[ch],*.{a,b}", `Globs : "*.[ch], *.{a,b}" # two`, `globs: ["*.[ch]", '*.{a,b}']`,

@@ -12,12 +12,13 @@ const maxImportHops = 5
 
 var (
 	// anImport is @ and a path, at the start of a word. A blank in the path has a backslash before it.
-	anImport = regexp.MustCompile(`(?:^|[\s(*_>])@((?:\\ |\S)+)`)
+	anImport = regexp.MustCompile(`(?:^|[\s\p{Zs}(*_>])@((?:\\ |[^\s\p{Zs}])+)`)
 	// onlyImports is a file that does no more than point to others, as a CLAUDE.md of "@AGENTS.md" does.
 	onlyImports = regexp.MustCompile(`\A(\s*@\S+)*\z`)
 
-	codeFence     = regexp.MustCompile("^[ \t>]*(`{3,}|~{3,})([^`]*)$")
-	codeOrComment = regexp.MustCompile("``[^\n]*?``|`[^`\n]*`|(?s:<!--.*?-->)")
+	codeFence = regexp.MustCompile("^[ \t>]*(`{3,}|~{3,})([^`]*)$")
+	// A comment with no end takes the rest of the file. Otherwise each <!-- would search all of that again.
+	codeOrComment = regexp.MustCompile("``[^\n]*?``|`[^`\n]*`|(?s:<!--.*?(?:-->|$))")
 )
 
 // addWithImports adds a file, and the files that it imports.

@@ -94,6 +94,9 @@ func (c *collector) addToolFile(tool toolFiles, name, folder string) error {
 		if !unasked {
 			return nil
 		}
+		if len(globs) > maxRuleGlobs {
+			return fmt.Errorf("it has over %d globs", maxRuleGlobs)
+		}
 		if err := glob.Check(globs...); err != nil {
 			return fmt.Errorf("it holds %w", err)
 		}
