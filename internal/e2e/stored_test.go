@@ -18,10 +18,11 @@ import (
 
 func TestStoredResultsOpenWhole(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/stored/*/findings.json")
-	if len(paths) == 0 {
+	rarer, _ := filepath.Glob(everyFieldOfV1 + "/runs/*.json")
+	if len(paths) == 0 || len(rarer) == 0 {
 		t.Fatal("no stored results")
 	}
-	for _, path := range paths {
+	for _, path := range append(paths, rarer...) {
 		run, err := store.Read(path)
 		if err != nil {
 			t.Fatal(err)
