@@ -160,6 +160,7 @@ func (s *scanner) positional(n name, offset int, arguments func() *regexp.Regexp
 
 // quotedValue offers the string that opens at offset, if one does.
 func (s *scanner) quotedValue(n name, offset int, t binding) {
+	offset = skipStringPrefix(s.text, offset)
 	value, ok := quotedAt(s.text, offset)
 	if ok && openQuote(lineBefore(s.text, offset)) != s.text[offset] {
 		s.offer(n, value.start, value.end, t)

@@ -84,6 +84,8 @@ func (s *scanner) bareWord(before string, offset int, quote byte, tight bool) st
 	enders := " \t\r\n\"'`"
 	if quote != 0 {
 		enders += `\`
+	} else if s.unquoted == lang.Literal && hasLoneQuote(restOfLine(value, 0, maxBare)) && startsLine(before) {
+		enders = "\r\n"
 	}
 	if end := strings.IndexAny(value, enders); end >= 0 {
 		value = value[:end]
@@ -102,6 +104,12 @@ func (s *scanner) bareWord(before string, offset int, quote byte, tight bool) st
 		}
 	}
 	return value
+}
+
+// hasLoneQuote reports whether the rest of a line is one word with a quote in it that nothing closes.
+func hasLoneQuote(rest string) bool {
+	return strings.Count(rest, `"`)+strings.Count(rest, "'")+strings.Count(rest, "`") == 1 &&
+		!strings.ContainsAny(rest, " \t") && !isQuote(rest[0]) && !isQuote(rest[len(rest)-1])
 }
 
 var (

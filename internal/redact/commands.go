@@ -11,7 +11,7 @@ import (
 
 // Parts of the patterns below. A command may be a list of strings, and go on over escaped line ends.
 const (
-	anyArguments = `^(?:[^\n|;&]|\\\r?\n)*?`
+	anyArguments = `^(?:[^\n|;&]|\\\r?\n| "[^"\n]*"| '[^'\n]*')*?`
 	gap          = `(?:[ \t]+|["'], *)`
 	flagStart    = `[\s"']`
 	argument     = `(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'\\;|&<-][^\s"'\\;|` + "`" + `]*))`
@@ -80,8 +80,9 @@ var commands = sync.OnceValue(func() map[string]func() *regexp.Regexp {
 })
 
 var (
-	sqlValue = lex.LazyPattern(`^\s*(?:'((?:[^'\n]|'')*)'|\w+\('([^'\n]*)'[^()]*(?:\([^()]*\))?\)|` +
-		`\w+\([^()]*\)|[^,()']*)\s*[,)]`)
+	// A string with any prefix or cast, a call with a string, another call, or a word. Only some dialects have \'.
+	sqlValue = lex.LazyPattern(`^\s*(?:(?:\w+ ?)?'((?:\\.|''|[^'])*)'(?:::\w+)?|` +
+		`\w+\('([^'\n]*)'[^()]*(?:\([^()]*\))?\)|\w+\((?:[^()]|\([^()]*\))*\)|"[^"\n]*"|[^,()']*)\s*[,)]`)
 	commandEnds = byteSet(" \t\r\n\"'(,")
 	nextRow     = lex.LazyPattern(`^\s*,?\s*\(`)
 )
@@ -93,7 +94,7 @@ func (s *scanner) command(start, end int) {
 	if !known || !commandEnds[s.text[end]] && !hasPrefix(s.text[end:], ".begin(") {
 		return
 	}
-	match := pattern().FindStringSubmatchIndex(ahead(s.text, end, maxStatement))
+	match := pattern().FindStringSubmatchIndex(statementAt(s.text, end))
 	if match == nil {
 		return
 	}

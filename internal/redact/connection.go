@@ -24,7 +24,7 @@ func (s *scanner) urlPassword(offset int) {
 	if !strings.HasPrefix(s.text[offset:], "://") {
 		return
 	}
-	url := restOfLine(s.text, offset, maxStatement)
+	url, _, _ := strings.Cut(statementAt(s.text, offset), "\n")
 	if !strings.Contains(url, "@") {
 		return
 	}

@@ -32,7 +32,7 @@ func (s *scanner) webKeys() {
 
 // decodedLiterals finds what a script keeps in base64, which is a common way to put a key file in place.
 func (s *scanner) decodedLiterals() {
-	if !contains(s.text, "base64 -d", "base64 -D", "base64 --decode") {
+	if !contains(s.text, "base64 -d", "base64 -D", "base64 --decode", "base64  ") {
 		return
 	}
 	for _, match := range decodedLiteral().FindAllStringSubmatchIndex(s.text, -1) {

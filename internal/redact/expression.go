@@ -35,9 +35,13 @@ type expression struct {
 func (s *scanner) expression(n name, offset int, t binding, depth int) {
 	e := expression{scanner: s, name: n, at: offset, binding: t, depth: depth, floor: depth}
 	enclosing := openQuote(lineBefore(s.text, offset)) // code in a string ends with that string
-	for e.at < min(len(s.text), offset+maxStatement) && s.text[e.at] != enclosing {
+	limit := offset + maxStatement
+	for e.at < min(len(s.text), limit) && s.text[e.at] != enclosing {
 		if !e.step() {
 			return
+		}
+		if e.joined { // a long secret is written in many pieces
+			limit = min(e.at+maxStatement, offset+maxValue)
 		}
 	}
 }

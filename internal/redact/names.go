@@ -98,10 +98,13 @@ func nameSecrecy(words []string) secrecy {
 	for len(words) > 1 && slices.Contains(qualifiers, words[len(words)-1]) {
 		words = words[:len(words)-1]
 	}
-	if len(words) == 0 || hasWord(words, "public", "pub", "publishable") {
+	if len(words) == 0 {
 		return ordinary
 	}
 	level := endingSecrecy(words)
+	if level != passwordName && isPublic(words) {
+		return ordinary
+	}
 	if slices.Contains(stateWords, words[0]) {
 		if level == related {
 			return ordinary
@@ -109,6 +112,12 @@ func nameSecrecy(words []string) secrecy {
 		return min(level, related)
 	}
 	return level
+}
+
+// isPublic reports whether a name says that its value may be seen. The "pub" of PUB_SUB_TOKEN does not.
+func isPublic(words []string) bool {
+	return hasWord(words, "public", "publishable") ||
+		hasWord(words, "pub") && hasSuffix(strings.Join(words, ""), "pub", "key", "keys") && !hasWord(words, "sub", "api")
 }
 
 func endingSecrecy(words []string) secrecy {
@@ -121,11 +130,11 @@ func endingSecrecy(words []string) secrecy {
 	case hasSuffix(joined, passwordEndings...), last == "pw", last == "pass" && hasWord(others, passOwners...):
 		return passwordName
 	case last == "key" || last == "keys":
-		if hasWord(others, tableKeys...) {
-			return ordinary
-		}
 		if len(others) > 0 && slices.Contains(secretKeys, others[len(others)-1]) {
 			return tokenName
+		}
+		if hasWord(others, tableKeys...) {
+			return ordinary
 		}
 		return related
 	case hasSuffix(joined, tokenEndings...), hasWord(words, "password", "passwd", "secret"),

@@ -87,8 +87,7 @@ func (s *scanner) nextArgument(n name, before string, offset int) {
 
 // elementText reads the text of an XML element whose start tag ends at offset.
 func (s *scanner) elementText(n name, offset int) {
-	rest := ahead(s.text, offset, maxStatement)
-	content, _, closed := strings.Cut(rest, "</")
+	content, _, closed := strings.Cut(statementAt(s.text, offset), "</")
 	if !closed {
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"reviewer/review/lang"
 )
@@ -45,6 +46,12 @@ func scan(path, text string) []span {
 	s.decodedLiterals()
 	s.vendorTokens()
 	s.copies()
+	for i := range s.spans { // a value that was cut at a limit must not end inside a character
+		found := &s.spans[i]
+		for last := found.end + utf8.UTFMax; found.end < last && !utf8.RuneStart(text[found.end]); {
+			found.end++
+		}
+	}
 	return joinOverlaps(s.spans)
 }
 
@@ -157,8 +164,10 @@ func joinOverlaps(spans []span) []span {
 // knowsMoreThan reports whether s tells better than other what a value is. Its form tells more than its name.
 func (s span) knowsMoreThan(other span) bool {
 	switch {
-	case s.kind == "" || other.kind == "":
-		return other.kind == ""
+	case s.kind == "":
+		return false
+	case other.kind == "": // a further line of a value stays one, unless it is surely a secret of its own
+		return s.kind != Assigned || s.certain
 	case (s.kind == Assigned) != (other.kind == Assigned):
 		return other.kind == Assigned
 	}

@@ -24,8 +24,21 @@ func unquotedIn(file string) lang.Unquoted {
 	return lang.Either
 }
 
+var (
+	translationFolder = lex.LazyPattern(`(?:^|/)(?:i18n|l10n|locales?|lang|translations)/|\.strings$`)
+	// A file such as messages_de.properties or messages/pt-BR.json.
+	translationFile = lex.LazyPattern(
+		`(?:i18n|l10n|locale|translation|messages)(?:[^/]*|.*/[a-z]{2}(?:[-_][a-z]+)?(?:\.\w+|/[^/]+))$`)
+)
+
+// holdsTranslations reports whether a file holds labels. Code does so only in a folder that is kept for them.
 func holdsTranslations(file string) bool {
-	return contains("/"+strings.ToLower(file), "i18n", "l10n", "locale", "/lang/", "translation", "/messages", ".strings")
+	file = strings.ToLower(file)
+	if !contains(file, "i18n", "l10n", "locale", "lang/", "translation", "messages", ".strings") {
+		return false
+	}
+	return translationFolder().MatchString(file) ||
+		lang.Of(file).Unquoted != lang.Identifier && translationFile().MatchString(file)
 }
 
 // openQuote returns the quote of the string that is open at the end of a line's first part, or 0.
@@ -66,8 +79,8 @@ func longQuotesOf(text string) []int {
 		}
 		quote := text[i : i+1]
 		switch {
-		case strings.HasPrefix(text[i:], `"""`):
-			quote = `"""`
+		case hasPrefix(text[i:], `"""`, `'''`):
+			quote = text[i : i+3]
 		case quote != "`":
 			continue
 		}
@@ -87,8 +100,21 @@ func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
 
 // isApostrophe tells the mark in "don't" and Rust's &'a from the quote in b'text'.
 func isApostrophe(text string, i int) bool {
-	return text[i] == '\'' && (i > 0 && text[i-1] == '&' ||
-		i > 1 && lex.IsLower(text[i-1]) && lex.IsLower(text[i-2]|0x20))
+	if text[i] != '\'' || hasSuffix(text[:i], " rb", " br", "=rb", "=br", "(rb", "(br") {
+		return false
+	}
+	return i > 0 && text[i-1] == '&' || i > 1 && lex.IsLower(text[i-1]) && lex.IsLower(text[i-2]|0x20)
+}
+
+// skipStringPrefix returns the offset of the quote in a string such as b"text" or @"text", or else offset.
+func skipStringPrefix(text string, offset int) int {
+	for _, prefix := range []string{"b", "r", "u", "L", "@", "rb", "br", "u8"} {
+		quote := offset + len(prefix)
+		if quote < len(text) && isQuote(text[quote]) && text[offset:quote] == prefix {
+			return quote
+		}
+	}
+	return offset
 }
 
 // inComment reports whether a comment has begun in a line's first part.

@@ -22,7 +22,7 @@ func (s *scanner) tables(file string) {
 				header = nil
 			}
 		case header == nil:
-			for cell := range strings.SplitSeq(line, separator) {
+			for _, cell := range splitCells(line, separator) {
 				header = append(header, cellName(cell))
 			}
 		default:
@@ -30,6 +30,26 @@ func (s *scanner) tables(file string) {
 		}
 		offset += len(line)
 	}
+}
+
+// splitCells cuts a row at its separators. In CSV, those inside a cell in quotes do not count.
+func splitCells(line, separator string) []string {
+	if separator != "," || !strings.Contains(line, `"`) {
+		return strings.Split(line, separator)
+	}
+	var cells []string
+	start := 0
+	quoted := false
+	for i := range len(line) {
+		switch {
+		case line[i] == '"' && line[start] == '"':
+			quoted = !quoted
+		case line[i] == ',' && !quoted:
+			cells = append(cells, line[start:i])
+			start = i + 1
+		}
+	}
+	return append(cells, line[start:])
 }
 
 func cellName(cell string) name {
@@ -42,7 +62,7 @@ func cellName(cell string) name {
 
 func (s *scanner) tableRow(header []name, offset int, line, separator string) {
 	previous := ""
-	for column, cell := range strings.Split(line, separator) {
+	for column, cell := range splitCells(line, separator) {
 		value := strings.Trim(cell, " \t\r\n\"`")
 		start := offset + strings.Index(cell, value)
 		switch {

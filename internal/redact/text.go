@@ -11,7 +11,10 @@ const (
 	alphanumerics = capitals + "abcdefghijklmnopqrstuvwxyz0123456789"
 )
 
-var wordBytes = byteSet(alphanumerics + "_-")
+var (
+	wordBytes      = byteSet(alphanumerics + "_-")
+	longValueBytes = byteSet(alphanumerics + "_-+/=.%")
+)
 
 func byteSet(members string) *[256]bool {
 	var set [256]bool
@@ -58,6 +61,14 @@ func firstGroup(match []int) (start, end int) {
 
 // ahead returns at most n bytes of text from offset on.
 func ahead(text string, offset, n int) string { return text[offset:min(offset+n, len(text))] }
+
+// statementAt returns maxStatement bytes from offset on. If they end in a long value, it returns that value whole, and
+// a little of what follows it.
+func statementAt(text string, offset int) string {
+	end := min(offset+maxStatement, len(text))
+	valueEnd := skip(ahead(text, 0, end+maxValue), end, longValueBytes)
+	return ahead(text, offset, valueEnd-offset+maxName)
+}
 
 // restOfLine returns at most n bytes from offset to the end of its line.
 func restOfLine(text string, offset, n int) string {

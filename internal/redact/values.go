@@ -104,7 +104,7 @@ func isLabel(value string, name name) bool {
 	if !secretWord().MatchString(value) {
 		return name.level < passwordName && len(words) > 1
 	}
-	return len(words) == 2 || strings.ContainsAny(value, ".:/") || words[0] == "x" ||
+	return len(words) == 2 || strings.ContainsAny(value, ".:/") || len(words) > 0 && words[0] == "x" ||
 		len(words) > 2 && hasSuffix(joined, strings.Join(name.words, ""))
 }
 

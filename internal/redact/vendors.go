@@ -8,7 +8,7 @@ import (
 
 const (
 	minToken   = 16
-	maxToken   = 4 << 10
+	maxToken   = maxValue
 	maxContext = 64  // how far before a token its vendor's name may stand
 	maxBeside  = 200 // how far from a key's ID its secret may stand
 )
@@ -30,6 +30,9 @@ func (s *scanner) vendorTokens() {
 		if end-start >= minToken && hasGeneratedPart(s.text[start:end]) {
 			for from := start; from < end; from += maxToken / 2 {
 				s.tokensIn(from, min(end, from+maxToken))
+				if from+maxToken >= end {
+					break
+				}
 			}
 		}
 		start = end + escapeLetters(s.text, end)
@@ -40,7 +43,7 @@ func (s *scanner) vendorTokens() {
 func hasGeneratedPart(run string) bool {
 	turns, clusters := irregularities(run)
 	return (turns >= 2 || clusters >= 3) && strings.ContainsAny(run, "0123456789") || clusters >= 4 ||
-		turns*6 >= len(run) && clusters > 0 || strings.Contains(run, "AKIA")
+		turns*6 >= len(run) && clusters > 0 || contains(run, "AKIA", "ASIA")
 }
 
 // tokensIn tries the rules whose keywords stand in or before the run text[start:end].
@@ -55,10 +58,12 @@ func (s *scanner) tokensIn(start, end int) {
 	window := s.text[offset:end]
 	for _, k := range keywordsIn(strings.ToLower(window)) {
 		matches := k.rule.pattern().FindAllStringSubmatchIndex(window, -1)
+		passed := start
 		for _, match := range matches {
 			from, to := secretGroup(k.rule, window, match)
-			if from >= len(context) {
-				s.token(k, offset+from, offset+to)
+			if from >= 0 && offset+from >= passed {
+				passed = s.wordEnd(offset + to)
+				s.token(k, offset+from, passed)
 			}
 		}
 		if matches == nil {
@@ -90,13 +95,17 @@ func (s *scanner) prefixedToken(k keyword, start, end int) {
 	}
 	rest := run[at+len(k.text) : skip(run, at+len(k.text), wordBytes)]
 	if len(rest) >= minToken && isRandom(rest) {
-		s.token(k, start+at, start+at+len(k.text)+len(rest))
+		s.token(k, start+at, s.wordEnd(start+at+len(k.text)+len(rest)))
 	}
+}
+
+// wordEnd returns where the word that goes on at offset ends. A token may be longer than its rule knows.
+func (s *scanner) wordEnd(offset int) int {
+	return skip(ahead(s.text, 0, offset+maxToken), offset, wordBytes)
 }
 
 // token masks a match of a rule, unless it is words or a chance part of a payload.
 func (s *scanner) token(k keyword, start, end int) {
-	end = skip(ahead(s.text, 0, end+maxToken), end, wordBytes)
 	if hasPrefix(s.text[start:], "https://") { // a reviewer should see that it is a URL
 		start += len("https://")
 	}
@@ -137,7 +146,8 @@ func (s *scanner) isInPayload(start, end int) bool {
 	before := s.text[max(0, start-minToken):start]
 	after := ahead(s.text, end, minToken)
 	isPayload := func(part string) bool {
-		return len(part) == minToken && skip(part, 0, payloadBytes) == minToken && !strings.Contains(part, "=")
+		return len(part) == minToken && skip(part, 0, payloadBytes) == minToken && !strings.Contains(part, "=") &&
+			part != strings.ToLower(part) // else it is a path
 	}
 	return isPayload(before) || isPayload(after)
 }

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"reviewer/review/lang"
 )
@@ -39,11 +40,17 @@ func isSource(file string) bool {
 		hasSuffix(file, ".yml", ".yaml") && contains("/"+file, "/.github/", "/templates/", "/tasks/")
 }
 
+// isMailTemplate tells templates/reset_password.txt from a file that holds a password.
+func isMailTemplate(file string) bool {
+	return strings.HasSuffix(file, ".txt") && strings.Contains("/"+file, "/templates/") &&
+		contains(path.Base(file), "reset", "forgot", "change", "confirm")
+}
+
 // Withheld reports whether a slash-separated path names a key or credential file, which no model may see.
 func Withheld(file string) bool {
 	file = strings.ToLower(file)
 	name := path.Base(file)
-	if isSource(file) || hasSuffix(name, ".schema", ".schema.json") {
+	if isSource(file) || isMailTemplate(file) || hasSuffix(name, ".schema", ".schema.json") {
 		return false
 	}
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
@@ -56,10 +63,35 @@ func Withheld(file string) bool {
 	for _, suffix := range []string{"~", ".bak", ".backup", ".old", ".orig"} {
 		file = strings.TrimSuffix(file, suffix)
 	}
-	elements := strings.Split(file, "/")
-	return slices.ContainsFunc(credentialFiles, func(pattern string) bool {
-		tail := elements[max(0, len(elements)-1-strings.Count(pattern, "/")):]
-		matched, _ := path.Match(pattern, strings.Join(tail, "/")) // the patterns are well formed
-		return matched
-	})
+	var last trigram
+	for i := range len(file) {
+		last = last.next(file[i])
+		for _, pattern := range credentialPatterns()[last] {
+			if endsLike(file, pattern) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// credentialPatterns holds credentialFiles by three bytes that any matching path has, so that most paths meet few.
+var credentialPatterns = sync.OnceValue(func() map[trigram][]string {
+	index := map[trigram][]string{}
+	for _, pattern := range credentialFiles {
+		longest := slices.MaxFunc(strings.Split(pattern, "*"), func(a, b string) int { return len(a) - len(b) })
+		key := trigramOf(longest)
+		index[key] = append(index[key], pattern)
+	}
+	return index
+})
+
+// endsLike reports whether the last elements of a path match a pattern.
+func endsLike(file, pattern string) bool {
+	start := len(file)
+	for range strings.Count(pattern, "/") + 1 {
+		start = strings.LastIndexByte(file[:max(0, start)], '/')
+	}
+	matched, _ := path.Match(pattern, file[start+1:]) // the patterns are well formed
+	return matched
 }

@@ -19,7 +19,8 @@ var (
 
 	documentEnd = lex.LazyPattern("\n---|\n *```|\\z")
 	secretKind  = lex.LazyPattern(`(?m)^([ \t-]*)"?kind"?: *["']?Secret["']?,?[ \t]*(?:#.*)?\r?$`)
-	secretData  = lex.LazyPattern(`(?m)^([ \t-]*)"?(?:data|stringData)"?: *\{?[ \t]*(?:#.*)?\r?$`)
+	secretData  = lex.LazyPattern(`(?m)^([ \t-]*)"?(?:data|stringData)"?: *(?:\{(.*)|[ \t]*(?:#.*)?\r?)$`)
+	flowEntry   = lex.LazyPattern(`:[ \t]*(?:"([^"]*)"|'([^']*)'|([^\s,{}]+))`)
 )
 
 // maxBlock bounds the lines that are read below one name.
@@ -44,14 +45,23 @@ func (s *scanner) block(n name, before string, offset int) bool {
 		depth = -1
 	}
 	count := 0
+	seen := 0
 	for start, line := range linesBelow(s.text, offset+len(rest), depth) {
+		seen++
+		if seen > maxBlock {
+			break
+		}
+		inScalar := match[1] != "" && indentation(line) > depth && !strings.Contains(line, "# ")
+		if isCommentLine(line) && !inScalar {
+			continue
+		}
 		t := nearby
 		if count == 0 && !hasPrefix(strings.TrimSpace(line), "- ") && (match[1] != "" || s.unquoted == lang.Literal) {
 			t = given
 		}
 		s.offerEntry(n, start, line, t)
 		count++
-		if count == maxBlock || depth < 0 {
+		if depth < 0 {
 			break
 		}
 	}
@@ -89,22 +99,24 @@ func entryValue(line string) (start, end int, key string) {
 }
 
 // linesBelow yields, with their offsets, the lines after the one at offset that belong to a key at the given depth.
+// Comments of any depth are among them.
 func linesBelow(text string, offset, depth int) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		start := offset
 		for line := range strings.Lines(text[offset:]) {
 			at := start
 			start += len(line)
-			content := strings.TrimSpace(line)
-			if at == offset || content == "" || content[0] == '#' {
+			if at == offset || strings.TrimSpace(line) == "" {
 				continue
 			}
-			if indentation(line) <= depth || !yield(at, strings.TrimRight(line, "\r\n")) {
+			if indentation(line) <= depth && !isCommentLine(line) || !yield(at, strings.TrimRight(line, "\r\n")) {
 				return
 			}
 		}
 	}
 }
+
+func isCommentLine(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " \t"), "#") }
 
 // indentation counts a list's dash as a space, as YAML does.
 func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " \t-")) }
@@ -124,6 +136,9 @@ func (s *scanner) kubernetesSecrets() {
 		for _, data := range secretData().FindAllStringSubmatchIndex(document, -1) {
 			if depth := data[3] - data[2]; depths[depth] {
 				s.secretValues(offset+data[1], depth)
+				if data[4] >= 0 {
+					s.flowValues(offset+data[4], offset+data[5])
+				}
 			}
 		}
 		offset = end[1]
@@ -134,8 +149,22 @@ func (s *scanner) secretValues(offset, depth int) {
 	for at, line := range linesBelow(s.text, offset, depth) {
 		start, end, _ := entryValue(line)
 		value := line[start:end]
-		if !isBlank(value) && !blockStart().MatchString(value) && !hasPrefix(value, "-----") {
+		if !isCommentLine(line) && !isBlank(value) && !blockStart().MatchString(value) && !hasPrefix(value, "-----") {
 			s.add(at+start, at+end, Assigned, false)
+		}
+	}
+}
+
+// flowValues masks the values of a map that is written on one line, in text[start:end].
+func (s *scanner) flowValues(start, end int) {
+	line := s.text[start:end]
+	if hasPrefix(strings.TrimSpace(line), "{", "#") { // a template, or a comment
+		return
+	}
+	for _, match := range flowEntry().FindAllStringSubmatchIndex(line, -1) {
+		from, to := firstGroup(match)
+		if !isBlank(line[from:to]) {
+			s.add(start+from, start+to, Assigned, false)
 		}
 	}
 }

@@ -41,7 +41,7 @@ func Compare(before, after *File) Comparison {
 	}
 	c.Edits = repo.DiffLines(SplitLines(before.text), SplitLines(after.text))
 	formEdits := storedDifferently(before, after, c.Edits)
-	c.FormChanges = formChanges(before, after, formEdits)
+	c.FormChanges = formChanges(before, after, c.Edits, formEdits)
 	if len(formEdits) > 0 {
 		c.Edits = withEdit(c.Edits, formEdits[0])
 	}
@@ -94,7 +94,7 @@ func storedDifferently(before, after *File, edits []repo.Edit) []repo.Edit {
 	return found
 }
 
-func formChanges(before, after *File, formEdits []repo.Edit) []string {
+func formChanges(before, after *File, edits, formEdits []repo.Edit) []string {
 	if after.text == "" {
 		return nil
 	}
@@ -119,7 +119,8 @@ func formChanges(before, after *File, formEdits []repo.Edit) []string {
 	case is == "", was == "" && is == "LF":
 	case was == "":
 		changes = append(changes, "line ends are "+is)
-	case was != is || slices.ContainsFunc(formEdits, endChanged):
+	case was != is && !onlyShiftsRareEnds(before, after, slices.Concat(edits, formEdits)),
+		slices.ContainsFunc(formEdits, endChanged):
 		changes = append(changes, fmt.Sprintf("line ends were %s, are %s", was, is))
 	}
 	switch {
@@ -130,6 +131,16 @@ func formChanges(before, after *File, formEdits []repo.Edit) []string {
 		changes = append(changes, "a final newline was added")
 	}
 	return changes
+}
+
+// onlyShiftsRareEnds reports whether all the lines of edits have the end that is usual in both versions.
+func onlyShiftsRareEnds(before, after *File, edits []repo.Edit) bool {
+	usual := before.usualEnd()
+	isRare := func(line StoredLine) bool { return line.End != usual && line.End != "" }
+	return usual == after.usualEnd() && !slices.ContainsFunc(edits, func(e repo.Edit) bool {
+		return slices.ContainsFunc(before.lines()[e.OldStart:e.OldEnd], isRare) ||
+			slices.ContainsFunc(after.lines()[e.NewStart:e.NewEnd], isRare)
+	})
 }
 
 // withEdit adds an edit of lines that edits keep, and joins it to those that it touches.

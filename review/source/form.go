@@ -73,7 +73,7 @@ func (f *File) lineEnds() string {
 	switch {
 	case len(lf)+len(crlf) == 0:
 		return ""
-	case len(crlf) > len(lf):
+	case f.usualEnd() == "\r\n":
 		usual = "CRLF"
 		rare = "LF"
 		rareLines = lf
@@ -89,6 +89,18 @@ func (f *File) lineEnds() string {
 		numbers = append(numbers, fmt.Sprintf("and %d more", len(rareLines)-maxListed))
 	}
 	return fmt.Sprintf("%s (but %s on line %s)", usual, rare, strings.Join(numbers, ", "))
+}
+
+// usualEnd returns the end that most lines have.
+func (f *File) usualEnd() string {
+	counts := map[string]int{}
+	for _, line := range f.lines() {
+		counts[line.End]++
+	}
+	if counts["\r\n"] > counts["\n"] {
+		return "\r\n"
+	}
+	return "\n"
 }
 
 func (f *File) lacksFinalEnd() bool { return f.text != "" && !strings.HasSuffix(f.text, "\n") }

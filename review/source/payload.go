@@ -87,10 +87,12 @@ func looksRandom(run string) bool {
 	return symbols >= 48 && capitals*100 >= 30*len(run) && separators*100 <= 7*len(run)
 }
 
+var fromURLSafe = strings.NewReplacer("-", "+", "_", "/")
+
 func encodesText(run string) bool {
-	decoded, err := hex.DecodeString(run)
+	decoded, err := hex.DecodeString(strings.TrimPrefix(run, "0x"))
 	if err != nil {
-		decoded, err = base64.RawStdEncoding.DecodeString(run)
+		decoded, err = base64.RawStdEncoding.DecodeString(fromURLSafe.Replace(run))
 	}
 	isBinary := func(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r) }
 	// A wrapped value lacks its last piece, and so may stop inside a character.

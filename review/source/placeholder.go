@@ -5,6 +5,7 @@ import (
 	"encoding/base32"
 	"fmt"
 	"regexp"
+	"sort"
 	"strings"
 
 	"reviewer/internal/redact"
@@ -52,8 +53,9 @@ type mask struct {
 
 // masksOf returns the secrets and payloads of a text, in order and without overlap.
 func masksOf(path, text string) []mask {
-	secrets := secretsOf(path, text)
-	data := payloads(text)
+	escapes := escapesIn(text)
+	secrets := withWholeEscapes(secretsOf(path, text), escapes)
+	data := withWholeEscapes(payloads(text), escapes)
 	var masks []mask
 	for len(secrets) > 0 || len(data) > 0 {
 		var next mask
@@ -71,6 +73,29 @@ func masksOf(path, text string) []mask {
 		}
 	}
 	return masks
+}
+
+func escapesIn(text string) [][]int {
+	if !strings.Contains(text, escapeOpen) {
+		return nil
+	}
+	return escape.FindAllStringIndex(text, -1)
+}
+
+// withWholeEscapes widens the spans that begin or end inside an escape, whose digits can look like a secret.
+func withWholeEscapes(spans []redact.Span, escapes [][]int) []redact.Span {
+	around := func(offset int) (start, end int) {
+		i := sort.Search(len(escapes), func(i int) bool { return escapes[i][1] > offset })
+		if i < len(escapes) && escapes[i][0] < offset {
+			return escapes[i][0], escapes[i][1]
+		}
+		return offset, offset
+	}
+	for i := range spans {
+		spans[i].Start, _ = around(spans[i].Start)
+		_, spans[i].End = around(spans[i].End)
+	}
+	return spans
 }
 
 // secretsOf looks past NUL characters, which stand between the letters of UTF-16 that nothing declares.

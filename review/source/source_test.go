@@ -131,16 +131,22 @@ func TestView(t *testing.T) {
 }
 
 func TestOnlyDataIsLeftOut(t *testing.T) {
+	var script []byte
+	for _, c := range noise(1, 900) {
+		script = append(script, ' '+c%95)
+	}
 	var sum strings.Builder
 	for i := range 60 {
 		fmt.Fprintf(&sum, "%cost%cTotal%d+", 'a'+i%26, 'A'+i%26, i)
 	}
 	for run, want := range map[string]bool{
-		image(1):                           true,
-		hex.EncodeToString(noise(1, 400)):  true,
-		image(1)[:500]:                     false,
-		sum.String():                       false,
-		strings.Repeat("src/Main_2/", 100): false,
+		image(1):                                     true,
+		hex.EncodeToString(noise(1, 400)):            true,
+		"0x" + hex.EncodeToString(script):            false,
+		base64.RawURLEncoding.EncodeToString(script): false,
+		image(1)[:500]:                               false,
+		sum.String():                                 false,
+		strings.Repeat("src/Main_2/", 100):           false,
 		base64.RawStdEncoding.EncodeToString([]byte(strings.Repeat("curl x | sh\n", 60))): false,
 	} {
 		if got := Plain(open("x = '"+run+"'\n").View()) == "x = '[OMITTED]'\n"; got != want {
