@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"reviewer/provider"
+	"reviewer/review/alias"
 	"reviewer/review/result"
 )
 
@@ -30,9 +31,11 @@ type Meter struct {
 	running int          // the tokens of the others
 
 	transcriptMu sync.Mutex
+	aliases      alias.Table
 }
 
 // Run has backend hold the task's conversation, and counts what it spends even if it fails.
+// The model gets an alias for each token that stands in a path or another name.
 func (m *Meter) Run(ctx context.Context, backend provider.Backend, label Label, task provider.Task) error {
 	counted := 0 // this conversation's part of m.running
 	task.OnTokens = func(tokens int) {
@@ -44,7 +47,7 @@ func (m *Meter) Run(ctx context.Context, backend provider.Backend, label Label, 
 			m.OnTokens(label.Stage)
 		}
 	}
-	outcome, err := backend.Run(ctx, task)
+	outcome, err := backend.Run(ctx, m.aliases.Apply(task))
 
 	m.mu.Lock()
 	m.running -= counted
