@@ -29,12 +29,12 @@ const (
 const maxFilesLeftOut = 15
 
 // fileCosts returns a function that rates how little a file is likely to matter to the conversation.
-func (r reader) fileCosts() func(*code.File) float64 {
+func (r reader) fileCosts() func(code.Place) float64 {
 	near := map[string]bool{}
 	for _, held := range r.seen.Paths() {
 		near[strings.TrimSuffix(path.Dir(held), ".")] = true
 	}
-	return func(f *code.File) float64 {
+	return func(f code.Place) float64 {
 		cost := tierCost * float64(f.Partition.Tier)
 		if f.Partition.Family == code.ProseFamily {
 			cost += proseCost
@@ -49,25 +49,20 @@ func (r reader) fileCosts() func(*code.File) float64 {
 	}
 }
 
-// fileOrder returns the order in which to search files, so that a search that stops early has seen the best.
-func (r reader) fileOrder() func(a, b *code.File) int {
-	cost := r.fileCosts()
-	return func(a, b *code.File) int {
-		return cmp.Or(cmp.Compare(cost(a), cost(b)), strings.Compare(a.Path, b.Path))
-	}
-}
-
 // ranked returns hits with the most telling first. pattern is what found them, or nil if none declares what was sought.
 func (r reader) ranked(hits []code.Hit, pattern *regexp.Regexp) []code.Hit {
 	fileCost := r.fileCosts()
 	costs := map[code.Hit]float64{}
 	earlier := map[string]int{}
+	var f *code.File
 	for _, hit := range hits {
-		f, err := r.change.Head.File(hit.Path)
-		if err != nil {
-			continue // the search has just read it
+		if f == nil || f.Path != hit.Path {
+			f, _ = r.change.Head.Peek(hit.Path) // the search has just read it
 		}
-		costs[hit] = fileCost(f)
+		if f == nil {
+			continue
+		}
+		costs[hit] = fileCost(f.Place)
 		switch {
 		case pattern != nil && declaresMatch(f, hit, pattern):
 			costs[hit] -= declarationGain

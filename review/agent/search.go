@@ -32,7 +32,7 @@ func (r reader) grep(ctx context.Context, a struct{ Pattern, Glob string }, _ in
 		note = "(That is no valid RE2, so it was searched as plain text.)\n"
 	}
 	hits, total, err := r.change.Head.GrepInOrder(ctx, code.Search{
-		Pattern: pattern, Glob: a.Glob, Order: r.fileOrder(), Limit: code.MaxCounted, PerFile: maxSoughtInFile,
+		Pattern: pattern, Glob: a.Glob, Cost: r.fileCosts(), Limit: code.MaxCounted, PerFile: maxSoughtInFile,
 	})
 	return note + r.renderHits(hits, total, pattern), err
 }

@@ -9,17 +9,24 @@ import (
 	"reviewer/review/source"
 )
 
+// A Place is what the path of a file says about it.
+type Place struct {
+	Path      string
+	Folder    string // "" at the root
+	Partition PartitionKey
+}
+
+func folderOf(path string) string { return path[:max(0, strings.LastIndexByte(path, '/'))] }
+
 // A File is the text of one file. The slices that its methods return are shared: do not change them.
 type File struct {
-	Path      string
+	Place
 	Size      int          // bytes as stored
 	Extracted bool         // a notebook or PDF: the lines are not the stored lines
 	Source    *source.File // of the extracted text, if it is extracted
 
-	Folder    string // "" at the root
-	RawText   string // lines end in a bare \n. Secrets are intact, so it must not reach a model or a report
-	Syntax    *lang.Syntax
-	Partition PartitionKey
+	RawText string // lines end in a bare \n. Secrets are intact, so it must not reach a model or a report
+	Syntax  *lang.Syntax
 
 	// Each of these is worked out on first use.
 	raw          func() []string
@@ -28,23 +35,25 @@ type File struct {
 	declarations func() *Declarations
 	imports      func() Imports
 	trigrams     func() trigrams
+	wordHashes   func() bitSet
 	words        func() map[string]bool
+	offsets      *wordOffsets
 }
 
 func newFile(path string, from *source.File) *File {
 	f := &File{
-		Path:      path,
-		Source:    from,
-		Folder:    path[:max(0, strings.LastIndexByte(path, '/'))],
-		RawText:   from.Text(),
-		Syntax:    lang.Of(path).Syntax,
-		Partition: partitionOf(path),
+		Place:   Place{Path: path, Folder: folderOf(path), Partition: partitionOf(path)},
+		Source:  from,
+		RawText: from.Text(),
+		Syntax:  lang.Of(path).Syntax,
+		offsets: &wordOffsets{},
 	}
 	f.raw = sync.OnceValue(func() []string { return source.SplitLines(f.RawText) })
 	f.starts = sync.OnceValue(func() []int { return lineStarts(f.RawText) })
 	f.code = sync.OnceValue(func() string { return f.Syntax.Blank(f.RawText) })
 	f.declarations = sync.OnceValue(func() *Declarations { return outline(f) })
 	f.trigrams = sync.OnceValue(func() trigrams { return trigramsOf(f.RawText) })
+	f.wordHashes = sync.OnceValue(func() bitSet { return hashWords(f.RawText) })
 	f.imports = sync.OnceValue(func() Imports { return readImports(f) })
 	f.words = sync.OnceValue(func() map[string]bool { return lex.WordSet(f.Code()) })
 	return f

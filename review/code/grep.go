@@ -9,8 +9,6 @@ import (
 	"strings"
 	"unicode"
 
-	"reviewer/internal/glob"
-	"reviewer/review/repo"
 	"reviewer/review/source"
 )
 
@@ -27,20 +25,23 @@ type Hit struct {
 	Text string // masked
 }
 
+// hitAt copies the line, so that a hit does not keep its file in memory.
+func hitAt(f *File, line int) Hit { return Hit{f.Path, line, strings.Clone(f.Lines()[line-1])} }
+
 // Grep returns, in path order, up to limit lines that match pattern in the files that glob selects, and how many it
 // counted. It sees only masked text, so no pattern can test a guess at a secret.
 func (t *Tree) Grep(
 	ctx context.Context, pattern *regexp.Regexp, pathGlob string, limit int,
 ) (hits []Hit, total int, err error) {
-	byPath := func(a, b *File) int { return strings.Compare(a.Path, b.Path) }
-	return t.GrepInOrder(ctx, Search{Pattern: pattern, Glob: pathGlob, Order: byPath, Limit: limit, PerFile: math.MaxInt})
+	anyFile := func(Place) float64 { return 0 }
+	return t.GrepInOrder(ctx, Search{Pattern: pattern, Glob: pathGlob, Cost: anyFile, Limit: limit, PerFile: math.MaxInt})
 }
 
 // A Search says what GrepInOrder looks for, and which of the matches it returns.
 type Search struct {
 	Pattern *regexp.Regexp
 	Glob    string
-	Order   func(a, b *File) int // in which files are searched
+	Cost    func(Place) float64 // files are searched by cost, then by path
 	Limit   int
 	PerFile int // hits of one file that are returned, and that count towards MaxCounted
 }
@@ -48,38 +49,22 @@ type Search struct {
 // GrepInOrder is Grep for a caller that knows which files matter most.
 func (t *Tree) GrepInOrder(ctx context.Context, search Search) (hits []Hit, total int, err error) {
 	pattern := search.Pattern
-	pathGlob := search.Glob
-	if err := checkGlob(pathGlob); err != nil {
+	if err := checkGlob(search.Glob); err != nil {
 		return nil, 0, err
 	}
-	partitions, err := t.LoadPartitions(ctx, func(s *Partition) bool {
-		return slices.ContainsFunc(s.Entries, func(e repo.Entry) bool { return glob.Match(pathGlob, e.Path) })
-	})
+	partitions, err := t.Partitions(everyPartition)
 	if err != nil {
 		return nil, 0, err
-	}
-	var files []*File
-	for _, s := range partitions {
-		files = append(files, s.Files...)
 	}
 	var required literals
 	if tree, err := syntax.Parse(pattern.String(), syntax.Perl); err == nil {
 		required = requiredLiterals(tree)
 	}
-	if t.greps.Add(1) > worthIndexing {
-		files = required.dropByTrigrams(files)
-	}
-	slices.SortFunc(files, search.Order)
 	counted := 0
-	for _, f := range files {
-		if err := ctx.Err(); err != nil {
-			return nil, 0, err
-		}
-		if counted >= max(search.Limit, MaxCounted) {
-			break
-		}
-		if !glob.Match(pathGlob, f.Path) || !required.foundIn(f.RawText) {
-			continue
+	enough := func() bool { return counted >= max(search.Limit, MaxCounted) }
+	visit := func(f *File) {
+		if enough() || !required.foundIn(f.RawText) {
+			return
 		}
 		before := total
 		for i, line := range f.Lines() {
@@ -87,11 +72,17 @@ func (t *Tree) GrepInOrder(ctx context.Context, search Search) (hits []Hit, tota
 			if required.foundIn(line) && pattern.MatchString(line) && required.foundIn(source.Plain(line)) {
 				total++
 				if len(hits) < search.Limit && total-before <= search.PerFile {
-					hits = append(hits, Hit{f.Path, i + 1, line})
+					hits = append(hits, hitAt(f, i+1))
 				}
 			}
 		}
 		counted += min(total-before, search.PerFile)
+	}
+	err = t.scan(ctx, scan{
+		partitions: partitions, glob: search.Glob, required: required, cost: search.Cost, visit: visit, enough: enough,
+	})
+	if err != nil {
+		return nil, 0, err
 	}
 	return hits, total, nil
 }
@@ -117,12 +108,17 @@ func (ls literals) foundIn(text string) bool {
 	return len(ls) == 0
 }
 
-// dropByTrigrams drops most of the files that allow would refuse, without reading their text.
-func (ls literals) dropByTrigrams(files []*File) []*File {
-	var wanted []string
+// folded returns the literals' texts in the form that trigrams take.
+func (ls literals) folded() (texts []string) {
 	for _, l := range ls {
-		wanted = append(wanted, foldCase(l.text))
+		texts = append(texts, foldCase(l.text))
 	}
+	return texts
+}
+
+// dropByTrigrams drops most of the files that foundIn would refuse, without reading their text.
+func (ls literals) dropByTrigrams(files []*File) []*File {
+	wanted := ls.folded()
 	return slices.DeleteFunc(files, func(f *File) bool {
 		return ls != nil && !slices.ContainsFunc(wanted, f.trigrams().mayContain)
 	})

@@ -12,7 +12,6 @@ type wordIndex struct {
 	postings []posting // by bucket, then in order of file
 	starts   []int     // of each bucket, then the end
 	files    []*File
-	found    Memo[string, []*File]
 }
 
 type posting struct{ hash, file uint32 }
@@ -53,22 +52,43 @@ func indexWords(files []*File) *wordIndex {
 	return &wordIndex{postings: postings, starts: starts, files: files}
 }
 
-func (x *wordIndex) filesWith(word string) []*File {
-	return x.found.Get(word, func() (files []*File) {
+func (x *wordIndex) filesWith(word string) (files []*File) {
+	hash := hashWord(word)
+	for _, p := range x.postings[x.starts[hash%buckets]:x.starts[hash%buckets+1]] {
+		if p.hash == hash {
+			files = append(files, x.files[p.file])
+		}
+	}
+	return slices.Compact(files)
+}
+
+func hashWords(text string) bitSet {
+	set := newBitSet(len(text))
+	for _, word := range lex.Words(text) {
+		set.add(hashWord(word))
+	}
+	return set
+}
+
+func (s *Partition) filesWithWord(word string) []*File {
+	return s.holders.Get(word, func() (files []*File) {
+		if s.index != nil {
+			return s.index().filesWith(word)
+		}
 		hash := hashWord(word)
-		for _, p := range x.postings[x.starts[hash%buckets]:x.starts[hash%buckets+1]] {
-			if p.hash == hash {
-				files = append(files, x.files[p.file])
+		for _, f := range s.Files {
+			if f.wordHashes().has(hash) && lex.ContainsWord(f.RawText, word) {
+				files = append(files, f)
 			}
 		}
-		return slices.Compact(files)
+		return files
 	})
 }
 
 // FilesWith returns, in path order, the files that hold the rarest word of term, in code or not.
 func (s *Partition) FilesWith(term string) (rarest []*File) {
 	for _, word := range lex.Words(term) {
-		files := s.index().filesWith(word)
+		files := s.filesWithWord(word)
 		if files == nil {
 			return nil
 		}

@@ -3,23 +3,27 @@ package code
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
-	"reviewer/internal/problem"
 	"reviewer/review/lang"
 	"reviewer/review/repo"
 )
 
-// Limits on what is searched. Tree.File reads larger files, up to repo.MaxFileBytes.
-const (
-	// MaxSearchFileBytes is the size above which searches pass over a file.
-	MaxSearchFileBytes = 2 << 20
-	// MaxSearchBytes bounds the text of one language that is held for searching. Past it, searches fail with
-	// repo.ErrTooLarge and evidence does without that language.
-	MaxSearchBytes = 256 << 20
-)
+// MaxSearchFileBytes is the size above which searches pass over a file. Tree.File reads up to repo.MaxFileBytes.
+const MaxSearchFileBytes = 2 << 20
+
+// heldLimits say what is small enough to be held in memory whole.
+type heldLimits struct {
+	files, bytes int // of a partition
+	treeFiles    int // in a tree with more, searches stream even the small partitions, of which it may have many
+}
+
+var defaultLimits = heldLimits{files: 8000, bytes: 48 << 20, treeFiles: 20_000}
+
+var errNotHeld = errors.New("too large to hold in memory")
 
 // Families of the files whose language has no lang.Syntax.
 const (
@@ -63,23 +67,28 @@ func partitionOf(path string) PartitionKey {
 	return key
 }
 
-// A Partition is the files of one family and tier. A search wants all of them or none, so they are loaded and indexed
-// together.
+// A Partition is the files of one family and tier, or the part of them that Around or Holding chose.
 type Partition struct {
 	PartitionKey
-	Entries []repo.Entry
+	Entries []repo.Entry // of a whole partition, in path order; some may be withheld
+	Files   []*File      // in path order; only in a result of Around or Holding
 
 	loading sync.Mutex
 	loaded  bool
-	err     error
-	Files   []*File // in path order
+	err     error // errNotHeld, or nil
 
-	index       func() *wordIndex
+	index       func() *wordIndex // nil for a part
+	holders     Memo[string, []*File]
 	definitions Memo[string, []*Declaration]
+
+	// These serve a partition that is not held.
+	sketches *sketches // guarded by Tree.streaming
+	modules  func() map[string][]module
+	parts    sync.Map // aroundKey to *Partition
 }
 
 func (t *Tree) makePartitions() ([]*Partition, error) {
-	entries, err := t.entries()
+	entries, err := t.snapshot.Entries()
 	var partitions []*Partition
 	byKey := map[PartitionKey]*Partition{}
 	for _, e := range entries {
@@ -87,38 +96,38 @@ func (t *Tree) makePartitions() ([]*Partition, error) {
 			continue
 		}
 		key := partitionOf(e.Path)
-		if byKey[key] == nil {
-			s := &Partition{PartitionKey: key}
-			s.index = sync.OnceValue(func() *wordIndex { return indexWords(s.Files) })
+		s := byKey[key]
+		if s == nil {
+			s = newPartition(key)
 			byKey[key] = s
 			partitions = append(partitions, s)
 		}
-		byKey[key].Entries = append(byKey[key].Entries, e)
+		s.Entries = append(s.Entries, e)
 	}
 	slices.SortStableFunc(partitions, func(a, b *Partition) int { return cmp.Compare(a.Tier, b.Tier) })
 	return partitions, err
 }
 
-// LoadPartitions returns the wanted partitions with their files in memory, lower tiers first.
-func (t *Tree) LoadPartitions(ctx context.Context, wanted func(*Partition) bool) ([]*Partition, error) {
-	all, err := t.partitions()
-	if err != nil {
-		return nil, err
-	}
-	var partitions []*Partition
-	for _, s := range all {
-		if wanted(s) {
-			if err := t.Load(ctx, s); err != nil {
-				return nil, err
-			}
-			partitions = append(partitions, s)
-		}
-	}
-	return partitions, ctx.Err()
+func newPartition(key PartitionKey) *Partition {
+	s := &Partition{PartitionKey: key}
+	s.index = sync.OnceValue(func() *wordIndex { return indexWords(s.Files) })
+	s.modules = sync.OnceValue(s.listModules)
+	return s
 }
 
-// Load reads a partition once. A read that fails or is cancelled is left for the next caller to try.
-func (t *Tree) Load(ctx context.Context, s *Partition) error {
+// Partitions returns the wanted partitions, lower tiers first. It reads none of their files.
+func (t *Tree) Partitions(wanted func(*Partition) bool) ([]*Partition, error) {
+	all, err := t.partitions()
+	return slices.DeleteFunc(slices.Clone(all), func(s *Partition) bool { return !wanted(s) }), err
+}
+
+func everyPartition(*Partition) bool { return true }
+
+// load reads a partition once, or returns errNotHeld. A read that fails or is cancelled is left for the next caller.
+func (t *Tree) load(ctx context.Context, s *Partition) error {
+	if len(s.Entries) > t.limits.files {
+		return errNotHeld
+	}
 	s.loading.Lock()
 	defer s.loading.Unlock()
 	if s.loaded {
@@ -126,48 +135,23 @@ func (t *Tree) Load(ctx context.Context, s *Partition) error {
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	var (
-		adding sync.Mutex
-		files  []*File
-		size   int
-	)
-	add := func(e repo.Entry, read func(string) ([]byte, error)) {
-		f, err := t.open(e, read)
-		if err != nil {
-			return // it has no text to search
-		}
-		adding.Lock()
-		defer adding.Unlock()
-		files = append(files, f)
-		size += len(f.RawText)
-		if size > MaxSearchBytes {
+	files := make([]*File, len(s.Entries))
+	var size atomic.Int64
+	err := t.peekEach(ctx, s.Entries, func(i int, f *File) {
+		if size.Add(int64(len(f.RawText))) > int64(t.limits.bytes) {
 			stop()
-		}
-	}
-	var unread []repo.Entry
-	for _, e := range s.Entries {
-		if f := t.fromOtherTree(e); f != nil && f.Size <= MaxSearchFileBytes {
-			add(e, t.snapshot.Read)
 		} else {
-			unread = append(unread, e)
+			files[i] = f
 		}
-	}
-	err := t.snapshot.ReadEach(ctx, unread, MaxSearchFileBytes, func(e repo.Entry, data []byte) {
-		add(e, func(string) ([]byte, error) { return data, nil })
 	})
-	if size > MaxSearchBytes {
-		cause := fmt.Errorf("more than %d MiB of %s files to search: %w", MaxSearchBytes>>20, s.Family, repo.ErrTooLarge)
-		s.loaded = true
-		s.err = problem.Wrap(cause, "read the files by name instead")
-		return s.err
+	switch {
+	case size.Load() > int64(t.limits.bytes):
+		s.err = errNotHeld
+	case err != nil:
+		return err
+	default:
+		s.Files = t.keepAll(s.Entries, files)
 	}
-	if err == nil {
-		slices.SortFunc(files, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
-		s.loaded = true
-		s.Files = files
-	}
-	return err
+	s.loaded = true
+	return s.err
 }
-
-// Partitions returns every partition, lower tiers first. Their files are in memory only after Load.
-func (t *Tree) Partitions() ([]*Partition, error) { return t.partitions() }

@@ -15,68 +15,82 @@ type Definition struct {
 	lang.Symbol
 }
 
-// Definitions returns the declarations of name, those outside tests first.
-func (t *Tree) Definitions(ctx context.Context, name string) ([]Definition, error) {
+// Definitions returns the declarations of name, those outside tests first. Once it has MaxCounted, it streams no
+// further file.
+func (t *Tree) Definitions(ctx context.Context, name string) (found []Definition, err error) {
+	name = strings.Trim(name, "$")
 	hasOutlines := func(s *Partition) bool { return lang.Of(s.Entries[0].Path).Syntax != lang.PlainText }
-	partitions, err := t.LoadPartitions(ctx, hasOutlines)
-	var found []Definition
-	for _, s := range partitions {
-		for _, d := range s.DeclarationsOf(strings.Trim(name, "$")) {
-			if d.File.IsUnmasked(d.Name, d.Start) {
-				found = append(found, Definition{d.File.Path, d.Symbol})
-			}
-		}
+	partitions, err := t.Partitions(hasOutlines)
+	if err != nil || name == "" {
+		return nil, err
 	}
+	order := map[PartitionKey]float64{}
+	for i, s := range partitions {
+		order[s.PartitionKey] = float64(i)
+	}
+	err = t.scan(ctx, scan{
+		partitions: partitions,
+		term:       name,
+		cost:       func(p Place) float64 { return order[p.Partition] },
+		worthVisit: func(f *File) bool { return f.Declarations().ByName[name] != nil },
+		enough:     func() bool { return len(found) >= MaxCounted },
+		visit: func(f *File) {
+			for _, d := range f.Declarations().ByName[name] {
+				if f.IsUnmasked(name, d.Start) {
+					symbol := d.Symbol
+					symbol.Name = name // d's is a piece of the file, and would keep it in memory
+					found = append(found, Definition{f.Path, symbol})
+				}
+			}
+		},
+	})
 	return found, err
 }
 
-// Uses returns up to limit lines that hold name as a whole word, and how many there are. Files outside tests come
-// first, source before prose. Lines that define the name are left out, and so are comments and strings in the
-// languages that have a Syntax.
+// Uses returns up to limit lines that hold name as a whole word, and how many it counted. Once that is both limit and
+// MaxCounted, it streams no further file. Files outside tests come first, source before prose. Lines that define the
+// name are left out, and so are comments and strings in the languages that have a Syntax.
 func (t *Tree) Uses(ctx context.Context, name string, limit int) (hits []Hit, total int, err error) {
-	partitions, err := t.LoadPartitions(ctx, func(*Partition) bool { return true })
-	if err != nil {
+	partitions, err := t.Partitions(everyPartition)
+	if err != nil || name == "" {
 		return nil, 0, err
 	}
-	var files []*File
-	for _, s := range partitions {
-		files = append(files, s.FilesWith(name)...)
-	}
-	slices.SortFunc(files, bySignificance)
-	for _, f := range files {
-		if err := ctx.Err(); err != nil {
-			return nil, 0, err
-		}
-		for _, line := range f.LinesUsing(name) {
-			// Counting a match inside a secret would confirm a guess at it.
-			if f.IsUnmasked(name, line) {
-				total++
-				if total <= limit {
-					hits = append(hits, Hit{f.Path, line, f.Lines()[line-1]})
+	err = t.scan(ctx, scan{
+		partitions: partitions,
+		term:       name,
+		cost:       insignificance,
+		worthVisit: func(f *File) bool { return lex.ContainsWord(f.RawText, name) },
+		enough:     func() bool { return total >= max(limit, MaxCounted) },
+		visit: func(f *File) {
+			for _, line := range f.LinesUsing(name) {
+				// Counting a match inside a secret would confirm a guess at it.
+				if f.IsUnmasked(name, line) {
+					total++
+					if total <= limit {
+						hits = append(hits, hitAt(f, line))
+					}
 				}
 			}
-		}
+		},
+	})
+	if err != nil {
+		return nil, 0, err
 	}
 	return hits, total, nil
 }
 
-func bySignificance(a, b *File) int {
-	rank := func(f *File) int {
-		if f.Partition.Family == ProseFamily {
-			return 2*int(f.Partition.Tier) + 1
-		}
-		return 2 * int(f.Partition.Tier)
+func insignificance(p Place) float64 {
+	rank := 2 * float64(p.Partition.Tier)
+	if p.Partition.Family == ProseFamily {
+		rank++
 	}
-	if d := rank(a) - rank(b); d != 0 {
-		return d
-	}
-	return strings.Compare(a.Path, b.Path)
+	return rank
 }
 
 // LinesUsing returns the lines whose code holds name, but for those that declare it.
 func (f *File) LinesUsing(name string) []int {
 	var lines []int
-	for offset := range lex.Occurrences(f.Code(), name) {
+	for offset := range f.Occurrences(name) {
 		if line := f.LineAt(offset); !f.Declares(name, line) {
 			lines = append(lines, line)
 		}

@@ -1,5 +1,8 @@
 // Package code presents a snapshot as text, and as a model may see it: its files, their lines and declarations, and
-// search. Everything is lazy, cached and safe for concurrent use.
+// search. Everything is lazy and safe for concurrent use.
+//
+// Files are grouped into partitions. A small partition is held in memory and indexed. Of a large one, searches stream
+// every file and keep none, and related code is sought only around the file in question.
 package code
 
 import (
@@ -7,6 +10,8 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
 
 	"reviewer/internal/glob"
 	"reviewer/internal/problem"
@@ -24,15 +29,15 @@ var (
 type Tree struct {
 	greps      atomic.Int64
 	snapshot   *repo.Snapshot
+	limits     heldLimits
 	files      Memo[string, func() (*File, error)]
-	entries    func() ([]repo.Entry, error) // all but the withheld
 	partitions func() ([]*Partition, error)
+	streaming  *semaphore.Weighted // one scan streams at a time, which bounds memory and lets the next use its sketches
 }
 
 // NewTree returns the text of s. It reads nothing yet.
 func NewTree(s *repo.Snapshot) *Tree {
-	t := &Tree{snapshot: s}
-	t.entries = sync.OnceValues(t.listEntries)
+	t := &Tree{snapshot: s, limits: defaultLimits, streaming: semaphore.NewWeighted(1)}
 	t.partitions = sync.OnceValues(t.makePartitions)
 	return t
 }
@@ -40,55 +45,30 @@ func NewTree(s *repo.Snapshot) *Tree {
 // File returns the file at path. Its errors match fs.ErrNotExist, ErrWithheld, ErrBinary, ErrUnreadable or
 // repo.ErrTooLarge.
 func (t *Tree) File(path string) (*File, error) {
-	if t.snapshot.Withheld(path) {
-		return nil, fmt.Errorf("%s: %w", path, ErrWithheld)
-	}
-	entry, err := t.snapshot.Entry(path)
+	entry, err := t.entry(path)
 	if err != nil {
 		return nil, err
 	}
-	return t.open(entry, t.snapshot.Read)
+	return t.open(entry, func() (*File, error) { return t.read(entry) })
 }
 
-// open decodes an entry once, whether it is read alone or in bulk.
-func (t *Tree) open(entry repo.Entry, read func(path string) ([]byte, error)) (*File, error) {
-	return t.files.Get(entry.Path, func() func() (*File, error) {
-		return sync.OnceValues(func() (*File, error) {
-			if f := t.fromOtherTree(entry); f != nil {
-				return f, nil
-			}
-			data, err := read(entry.Path)
-			if err != nil {
-				return nil, err
-			}
-			charset := t.snapshot.Charset(entry.Path)
-			f, err := decodeFile(entry, data, charset)
-			switch {
-			case err != nil:
-				return nil, err
-			case t.snapshot.IsCommitted(entry):
-				return share(sharedKey{entry, charset}, f), nil
-			}
-			return t.keepNumbers(f), nil
-		})
-	})()
-}
-
-// keepNumbers gives a file that a fix has edited the placeholders that it had before, which the fixer has seen.
-func (t *Tree) keepNumbers(f *File) *File {
-	if origin := t.snapshot.Unedited(f.Path); origin != nil {
-		if unedited, err := NewTree(origin).File(f.Path); err == nil {
-			return f.NumberedLike(unedited)
-		}
+// Peek is File for a single look: the tree does not keep the file for it.
+func (t *Tree) Peek(path string) (*File, error) {
+	entry, err := t.entry(path)
+	if err != nil || !t.snapshot.IsCommitted(entry) {
+		return t.File(path)
 	}
-	return f
+	if f := t.fromOtherTree(entry); f != nil {
+		return f, nil
+	}
+	return t.read(entry)
 }
 
-func (t *Tree) fromOtherTree(entry repo.Entry) *File {
-	if !t.snapshot.IsCommitted(entry) {
-		return nil
+func (t *Tree) entry(path string) (repo.Entry, error) {
+	if t.snapshot.Withheld(path) {
+		return repo.Entry{}, fmt.Errorf("%s: %w", path, ErrWithheld)
 	}
-	return sharedFile(sharedKey{entry, t.snapshot.Charset(entry.Path)})
+	return t.snapshot.Entry(path)
 }
 
 // Paths lists, in order, the files that a glob matches. Withheld files are left out.
@@ -96,25 +76,14 @@ func (t *Tree) Paths(pathGlob string) ([]string, error) {
 	if err := checkGlob(pathGlob); err != nil {
 		return nil, err
 	}
-	entries, err := t.entries()
+	entries, err := t.snapshot.Entries()
 	var paths []string
 	for _, e := range entries {
-		if glob.Match(pathGlob, e.Path) {
+		if (pathGlob == "" || glob.Match(pathGlob, e.Path)) && !t.snapshot.Withheld(e.Path) {
 			paths = append(paths, e.Path)
 		}
 	}
 	return paths, err
-}
-
-func (t *Tree) listEntries() ([]repo.Entry, error) {
-	all, err := t.snapshot.Entries()
-	entries := make([]repo.Entry, 0, len(all))
-	for _, e := range all {
-		if !t.snapshot.Withheld(e.Path) {
-			entries = append(entries, e)
-		}
-	}
-	return entries, err
 }
 
 // checkGlob accepts the empty glob, which stands for every file.

@@ -26,7 +26,7 @@ type Tracer struct {
 	tree  *code.Tree
 	diffs map[string]*code.Diff
 
-	visible     code.Memo[code.PartitionKey, visiblePartitions]
+	visible     code.Memo[*code.File, visiblePartitions]
 	bindings    code.Memo[*code.File, *bindings]
 	statements  code.Memo[*code.File, statementIndex]
 	definitions code.Memo[definitionKey, Basis]

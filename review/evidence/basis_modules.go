@@ -63,9 +63,9 @@ func (t *Tracer) modulesOf(f *code.File, statement string) (modules []*code.File
 	for _, s := range t.visibleFrom(f).partitions {
 		for _, key := range keys {
 			for _, module := range t.byStem(s)[lex.LastWord(key)] {
-				steps := namedSteps(modulePath(module), named)
+				steps := code.NamedSteps(code.ModulePath(module.Path), named)
 				if relative != nil {
-					steps = 1 + slices.Index(relative, modulePath(module))
+					steps = 1 + slices.Index(relative, code.ModulePath(module.Path))
 				}
 				switch {
 				case steps == 0 || module.Path == f.Path:
@@ -110,34 +110,12 @@ func relativeTargets(f *code.File, statement string) []string {
 	return []string{target, path.Join(target, item)}
 }
 
-// modulePath returns the path by which f is imported.
-func modulePath(f *code.File) string {
-	stem := lang.Stem(f.Path)
-	isFolder := stem == "index" || stem == "__init__" || f.Syntax.Family == "rust" && folderFiles[stem]
-	if isFolder || f.Syntax.Style == lang.NameFirst {
-		return path.Clean(f.Folder)
-	}
-	return path.Join(f.Folder, stem)
-}
-
-// namedSteps counts the words at the end of a module's path that an import holds.
-func namedSteps(module string, named map[string]bool) (steps int) {
-	for _, word := range lex.Words(module) {
-		if named[word] {
-			steps++
-		} else {
-			steps = 0
-		}
-	}
-	return steps
-}
-
 // byStem returns a partition's files by the last word of their module's path.
 func (t *Tracer) byStem(s *code.Partition) map[string][]*code.File {
 	return t.stems.Get(s, func() map[string][]*code.File {
 		files := map[string][]*code.File{}
 		for _, f := range s.Files {
-			stem := lex.LastWord(modulePath(f))
+			stem := lex.LastWord(code.ModulePath(f.Path))
 			files[stem] = append(files[stem], f)
 		}
 		return files

@@ -14,6 +14,7 @@ const (
 	maxForeignFiles = 500  // more vendored or generated files of one language are not searched for definitions
 	sureMatchScore  = 0.75 // below it, the best fit for a name is a guess
 	maxGuesses      = 8    // a method of an unknown receiver that more types have is taken for a library's
+	basisNeighbours = 200  // files next to a changed one that are searched, if its partition is too large to hold
 	maxEnumFiles    = 20   // a name that more files hold is not looked for in one-line enums
 )
 
@@ -23,14 +24,42 @@ type visiblePartitions struct {
 	failed     bool // some could not be loaded
 }
 
+// visibleFrom returns, of a partition that is too large to hold, the files around f and those that the change edits.
 func (t *Tracer) visibleFrom(f *code.File) visiblePartitions {
-	return t.visible.Get(f.Partition, func() visiblePartitions {
-		partitions, err := t.tree.LoadPartitions(t.ctx, func(s *code.Partition) bool {
+	return t.visible.Get(f, func() visiblePartitions {
+		partitions, err := t.tree.Partitions(func(s *code.Partition) bool {
 			small := s.Tier == code.ForeignTier && len(s.Entries) <= maxForeignFiles
 			return s.Family == f.Partition.Family && (s.Tier <= f.Partition.Tier || small)
 		})
-		return visiblePartitions{partitions, err != nil}
+		if err != nil {
+			return visiblePartitions{failed: true}
+		}
+		for i, s := range partitions {
+			around, err := t.tree.Around(t.ctx, s, f, t.neighboursOf(f))
+			if err != nil {
+				return visiblePartitions{failed: true}
+			}
+			partitions[i] = around.With(t.changedFiles)
+		}
+		return visiblePartitions{partitions: partitions}
 	})
+}
+
+// neighboursOf does not depend on how many files changed, since a basis is compared with those of other runs.
+func (t *Tracer) neighboursOf(f *code.File) int {
+	if t.diffs[f.Path] != nil {
+		return basisNeighbours
+	}
+	return 0
+}
+
+// changedFiles yields the head's side of each diff.
+func (t *Tracer) changedFiles(yield func(*code.File) bool) {
+	for _, d := range t.diffs {
+		if d.After != nil && !yield(d.After) {
+			return
+		}
+	}
 }
 
 // addNamed adds the imports and the definitions of the names on some lines, which are in order. depth counts the

@@ -10,11 +10,8 @@ package evidence
 import (
 	"cmp"
 	"context"
-	"errors"
-	"slices"
 
 	"reviewer/review/code"
-	"reviewer/review/repo"
 )
 
 // An Excerpt is a Span worth showing beside a change.
@@ -44,8 +41,14 @@ func Find(ctx context.Context, head *code.Tree, q Query) ([]Excerpt, error) {
 	}
 	focuses := focusesOf(head, q)
 	for _, s := range focuses {
+		if s.file != nil {
+			c.focused = append(c.focused, s.file)
+		}
 		for _, touched := range s.touched {
 			c.followed[touched.Declaration] = true
+			if touched.signature && !touched.isNew {
+				c.newSignature[touched.Declaration] = true
+			}
 		}
 	}
 	for _, s := range focuses {
@@ -76,14 +79,16 @@ type collector struct {
 	tree *code.Tree
 	err  error // the first failure to read
 
-	shown      spanSet
-	candidates map[code.Span]*candidate
-	followed   map[*code.Declaration]bool // those whose references are offered already
+	shown        spanSet
+	candidates   map[code.Span]*candidate
+	followed     map[*code.Declaration]bool // those whose references are offered already
+	newSignature map[*code.Declaration]bool // those whose heading or value the change edits
 
 	imports  *Tracer // reads import statements, and finds the modules that they name
 	resolved map[reference][]resolution
 	parents  map[*code.Declaration][]*code.Declaration
-	visible  map[code.PartitionKey][]*code.Partition
+	focused  []*code.File // the head's side of each focus
+	visible  map[*code.File][]*code.Partition
 	users    map[*code.Declaration][]use
 	depth    int // of resolve within itself
 }
@@ -91,43 +96,13 @@ type collector struct {
 func newCollector(ctx context.Context, head *code.Tree) *collector {
 	return &collector{
 		ctx: ctx, tree: head, shown: spanSet{},
-		candidates: map[code.Span]*candidate{},
-		followed:   map[*code.Declaration]bool{},
-		imports:    NewTracer(ctx, head, nil),
-		users:      map[*code.Declaration][]use{},
-		resolved:   map[reference][]resolution{},
-		parents:    map[*code.Declaration][]*code.Declaration{},
-		visible:    map[code.PartitionKey][]*code.Partition{},
+		candidates:   map[code.Span]*candidate{},
+		followed:     map[*code.Declaration]bool{},
+		newSignature: map[*code.Declaration]bool{},
+		imports:      NewTracer(ctx, head, nil),
+		users:        map[*code.Declaration][]use{},
+		resolved:     map[reference][]resolution{},
+		parents:      map[*code.Declaration][]*code.Declaration{},
+		visible:      map[*code.File][]*code.Partition{},
 	}
-}
-
-// partitions returns the wanted partitions, but for those too large to hold.
-func (c *collector) partitions(wanted func(code.PartitionKey) bool) []*code.Partition {
-	all, err := c.tree.Partitions()
-	c.fail(err)
-	return slices.DeleteFunc(slices.Clone(all), func(s *code.Partition) bool {
-		if c.err != nil || !wanted(s.PartitionKey) {
-			return true
-		}
-		err := c.tree.Load(c.ctx, s)
-		c.fail(err)
-		return err != nil
-	})
-}
-
-func (c *collector) fail(err error) {
-	if c.err == nil && !errors.Is(err, repo.ErrTooLarge) {
-		c.err = err
-	}
-}
-
-// visiblePartitions returns the partitions whose names f can use. Tests use the product's names, but not the other
-// way round.
-func (c *collector) visiblePartitions(f *code.File) []*code.Partition {
-	if c.visible[f.Partition] == nil {
-		c.visible[f.Partition] = c.partitions(func(k code.PartitionKey) bool {
-			return k.Family == f.Partition.Family && k.Tier <= min(f.Partition.Tier, code.TestTier)
-		})
-	}
-	return c.visible[f.Partition]
 }

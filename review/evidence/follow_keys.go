@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"reviewer/review/code"
 	"reviewer/review/lang"
@@ -27,9 +28,10 @@ func (c *collector) followKeys(s *focus) {
 	}
 	wanted := func(k code.PartitionKey) bool {
 		fromSettings := from.Syntax == lang.PlainText && k.Family != code.ProseFamily
-		linked := k.Family == from.Partition.Family || k.Family == code.ScriptFamily || fromSettings
-		return linked && k.Tier == code.ProductTier
+		related := k.Family == from.Partition.Family || k.Family == code.ScriptFamily || fromSettings
+		return related && k.Tier == code.ProductTier
 	}
+	linked := sync.OnceValue(func() []*code.Partition { return c.around(from, wanted) })
 	searched := map[string]bool{}
 	search := func(f *code.File, lines []int, weight float64) {
 		for _, line := range lines {
@@ -39,9 +41,9 @@ func (c *collector) followKeys(s *focus) {
 				}
 				searched[key] = true
 				if s.file == nil || !lex.ContainsWord(s.file.RawText, key) {
-					c.offerUses(textMatches(from, c.partitions(wanted), key), 0.9, "still mentions the removed "+key)
+					c.offerUses(textMatches(from, linked(), key), 0.9, "still mentions the removed "+key)
 				} else {
-					c.offerUses(textMatches(from, c.partitions(wanted), key), weight, "also mentions "+key)
+					c.offerUses(textMatches(from, linked(), key), weight, "also mentions "+key)
 				}
 			}
 		}

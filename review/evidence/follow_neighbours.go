@@ -24,9 +24,9 @@ func (c *collector) followNeighbours(s *focus) {
 		return
 	}
 	for _, d := range f.Declarations().All {
-		switch touched := distance(lines, d.Start, d.End) == 0; {
-		case d.Local:
-		case touched && d.Kind != lang.Type:
+		switch away := distance(lines, d.Start, d.End); {
+		case d.Local || away > maxNeighbourLines+shortCommentLines:
+		case away == 0 && d.Kind != lang.Type:
 			c.offerParts(d, lines, sameFunctionWeight, "more of the changed "+d.Kind.String())
 		case !s.claim:
 			c.offerParts(d, lines, sameFileWeight, "near the change")

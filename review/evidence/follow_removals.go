@@ -13,12 +13,12 @@ func (c *collector) followRemovals(s *focus) {
 			s.file != nil && redeclares(s.file, d) || s.before.Syntax.IsKeyword(d.Name, lang.BuiltinWord) {
 			continue
 		}
-		partitions := c.partitions(func(k code.PartitionKey) bool {
+		partitions := c.usersAnywhere(d, func(k code.PartitionKey) bool {
 			return k.Family == d.File.Partition.Family && k.Tier <= code.TestTier
 		})
 		var uses []use
 		for _, f := range nearest(d.File, partitions, d.Name) {
-			for offset := range firstOccurrences(f.Code(), d.Name) {
+			for offset := range firstFew(f.Occurrences(d.Name)) {
 				u := use{reference: referenceAt(f, offset, d.Name), line: f.LineAt(offset)}
 				if u.qualifier != "" || !u.isVariable(d.Name) {
 					u.certainty = u.context().matchScore(d)

@@ -99,7 +99,7 @@ func requestPattern(route string) *regexp.Regexp {
 
 // requestsOf returns the lines of other files that build a URL for a route.
 func (c *collector) requestsOf(from *code.File, route string) (uses []use) {
-	partitions := c.partitions(func(k code.PartitionKey) bool {
+	partitions := c.around(from, func(k code.PartitionKey) bool {
 		return k.Family != code.ProseFamily && k.Tier == code.ProductTier
 	})
 	request := requestPattern(route)

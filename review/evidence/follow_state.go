@@ -77,7 +77,7 @@ func (c *collector) offerOtherEnd(m weightedReference, value resolution, weight 
 
 // usesInFile returns the uses of r's name in f, or none if there are too many. Writes count for most.
 func (c *collector) usesInFile(f *code.File, r reference) (uses []use) {
-	for offset := range lex.Occurrences(f.Code(), r.name) {
+	for offset := range f.Occurrences(r.name) {
 		u := use{referenceAt(f, offset, r.name), f.LineAt(offset), 0.7}
 		qualifiedAlike := (u.qualifier == "") == (r.qualifier == "") || f.Syntax.ImplicitSelf
 		if f.Declares(r.name, u.line) || f.Imports().Lines[u.line] || !qualifiedAlike || c.differ(r, u.reference) {

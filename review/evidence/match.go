@@ -68,7 +68,12 @@ func visibleIn(d *code.Declaration, f *code.File) bool {
 	if d.Local {
 		return d.File.Path == f.Path
 	}
-	return f.Syntax.Style != lang.NameFirst || !lex.IsLower(d.Name[0]) || d.File.Folder == f.Folder
+	return !isFolderPrivate(d) || d.File.Folder == f.Folder
+}
+
+// isFolderPrivate reports whether d is a name that a Go package does not export.
+func isFolderPrivate(d *code.Declaration) bool {
+	return d.File.Syntax.Style == lang.NameFirst && lex.IsLower(d.Name[0])
 }
 
 func (r *referenceContext) unqualifiedScore(d *code.Declaration) float64 {

@@ -103,8 +103,8 @@ func (c *collector) modulesOf(f *code.File, b binding) []*code.File {
 		// A path from the crate's root names every folder on the way.
 		folder := path.Dir(strings.ReplaceAll(written, "::", "/"))
 		modules = slices.DeleteFunc(modules, func(m *code.File) bool {
-			return folder != "." && !strings.Contains("/"+modulePath(m)+"/", "/"+folder+"/") &&
-				!strings.HasSuffix(modulePath(m), "src/"+path.Dir(folder))
+			return folder != "." && !strings.Contains("/"+code.ModulePath(m.Path)+"/", "/"+folder+"/") &&
+				!strings.HasSuffix(code.ModulePath(m.Path), "src/"+path.Dir(folder))
 		})
 	}
 	// Rust names the module above and the crate's root by keywords.
@@ -112,7 +112,7 @@ func (c *collector) modulesOf(f *code.File, b binding) []*code.File {
 	switch {
 	case strings.Contains(b.text, "use super::"):
 		modules = append(modules, f) // from a module within the file
-		folders = []string{path.Dir(modulePath(f))}
+		folders = []string{path.Dir(code.ModulePath(f.Path))}
 	case strings.Contains(b.text, "use crate::") && strings.Count(b.text, "::") == 1:
 		crate, _, _ := strings.Cut(f.Path, "src/")
 		folders = []string{crate + "src"}

@@ -43,11 +43,11 @@ func (c *collector) usesOf(d *code.Declaration, wanted func(reference) bool) (us
 	if d.File.Syntax.IsKeyword(d.Name, lang.BuiltinWord) || !d.File.IsUnmasked(d.Name, d.Start) {
 		return nil
 	}
-	for _, f := range nearest(d.File, c.visiblePartitions(d.File), d.Name) {
+	for _, f := range nearest(d.File, c.mayUse(d), d.Name) {
 		if !visibleIn(d, f) {
 			continue
 		}
-		for offset := range firstOccurrences(f.Code(), d.Name) {
+		for offset := range firstFew(f.Occurrences(d.Name)) {
 			u := use{reference: referenceAt(f, offset, d.Name), line: f.LineAt(offset)}
 			if !wanted(u.reference) || f.Imports().Lines[u.line] || f.Declares(d.Name, u.line) ||
 				f == d.File && d.Start <= u.line && u.line <= d.End ||
@@ -63,10 +63,23 @@ func (c *collector) usesOf(d *code.Declaration, wanted func(reference) bool) (us
 	return uses
 }
 
+// mayUse returns the partitions in which the uses of d are sought.
+func (c *collector) mayUse(d *code.Declaration) []*code.Partition {
+	if c.newSignature[d] {
+		return c.usersAnywhere(d, visibleFrom(d.File))
+	}
+	return c.visiblePartitions(d.File)
+}
+
 func firstOccurrences(blanked, name string) iter.Seq[int] {
+	return firstFew(lex.Occurrences(blanked, name))
+}
+
+// firstFew yields as many of the offsets as are read in one file.
+func firstFew(offsets iter.Seq[int]) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		left := maxFileUses
-		for offset := range lex.Occurrences(blanked, name) {
+		for offset := range offsets {
 			left--
 			if left < 0 || !yield(offset) {
 				return
