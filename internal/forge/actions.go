@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 )
 
@@ -12,18 +13,36 @@ func inGiteaActions(env Env) bool {
 	return env("GITEA_ACTIONS") == "true" || env("FORGEJO_ACTIONS") == "true"
 }
 
+// maxEventBytes is the size of the largest event that GitHub sends.
+const maxEventBytes = 25 << 20
+
+// readEvent decodes the event that started an Actions job.
+func readEvent[T any](env Env) (event T, _ error) {
+	file, err := os.Open(env("GITHUB_EVENT_PATH"))
+	if err != nil {
+		return event, fmt.Errorf("reading the job's event: %w", err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxEventBytes+1))
+	if len(data) > maxEventBytes {
+		return event, fmt.Errorf("the job's event in %s is larger than %d MB", file.Name(), maxEventBytes>>20)
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &event)
+	}
+	if err != nil {
+		return event, fmt.Errorf("reading the job's event in %s: %w", file.Name(), err)
+	}
+	return event, nil
+}
+
 // actionsPullNumber returns the number of the pull request that an Actions job is for, or 0.
 func actionsPullNumber(env Env) (int, error) {
-	path := env("GITHUB_EVENT_PATH")
-	if path == "" {
+	if env("GITHUB_EVENT_PATH") == "" {
 		return 0, nil
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return 0, fmt.Errorf("reading the job's event: %w", err)
-	}
 	type numbered struct{ Number int }
-	var event struct {
+	event, err := readEvent[struct {
 		PullRequest numbered `json:"pull_request"`
 		Issue       struct {
 			Number      int
@@ -32,9 +51,9 @@ func actionsPullNumber(env Env) (int, error) {
 		WorkflowRun struct {
 			PullRequests []numbered `json:"pull_requests"`
 		} `json:"workflow_run"`
-	}
-	if err := json.Unmarshal(data, &event); err != nil {
-		return 0, fmt.Errorf("reading the job's event in %s: %w", path, err)
+	}](env)
+	if err != nil {
+		return 0, err
 	}
 	number := event.PullRequest.Number
 	if event.Issue.PullRequest != nil {

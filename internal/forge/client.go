@@ -15,10 +15,9 @@ import (
 )
 
 const (
-	maxAttempts      = 4
-	maxRedirects     = 5
-	maxResponseBytes = 64 << 20
-	firstPause       = 500 * time.Millisecond
+	maxAttempts  = 4
+	maxRedirects = 5
+	firstPause   = 500 * time.Millisecond
 	// maxPause is the longest that a rate limit is waited out. A job that waited longer would seem to hang.
 	maxPause = 5 * time.Minute
 	// responseTimeout leaves a forge the time to take a large review.
@@ -59,7 +58,7 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	for attempt := 1; ; attempt++ {
 		resp, err := t.exchange(req)
 		pause, again := pauseBeforeRetry(req, resp, attempt)
-		if !again || attempt == maxAttempts || pause > maxPause {
+		if !again || attempt == maxAttempts || pause > maxPause || errors.Is(err, errTooMuch) {
 			return resp, err
 		}
 		if req, err = resendAfter(req, pause); err != nil {
@@ -75,8 +74,11 @@ func (t *transport) exchange(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	defer resp.Body.Close()
-	body, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, maxResponseBytes))
+	body, err := io.ReadAll(io.LimitReader(resp.Body, maxResponseBytes+1))
 	if err != nil {
+		return nil, err
+	}
+	if err := allowanceOf(req.Context()).spend(body); err != nil {
 		return nil, err
 	}
 	resp.Body = io.NopCloser(bytes.NewReader(body))
@@ -125,8 +127,9 @@ func pauseBeforeRetry(req *http.Request, resp *http.Response, attempt int) (paus
 
 // rateLimit reports whether a response is a rate limit's refusal, and how long it asks to wait.
 func rateLimit(req *http.Request, resp *http.Response) (pause time.Duration, limited bool) {
-	saysSo := resp.StatusCode == http.StatusTooManyRequests || isGraphQL(req) && hasRateLimitError(resp)
-	if !saysSo && resp.StatusCode != http.StatusForbidden {
+	isForbidden := resp.StatusCode == http.StatusForbidden
+	saysSo := resp.StatusCode == http.StatusTooManyRequests || (isForbidden || isGraphQL(req)) && hasRateLimitError(resp)
+	if !saysSo && !isForbidden {
 		return 0, false
 	}
 	retryAfter := resp.Header.Get("Retry-After")
@@ -147,13 +150,24 @@ func rateLimit(req *http.Request, resp *http.Response) (pause time.Duration, lim
 
 func isGraphQL(req *http.Request) bool { return strings.HasSuffix(req.URL.Path, "/graphql") }
 
-// hasRateLimitError looks into a GraphQL answer, since GitHub sends this refusal with status 200. The headers do not
-// tell: the last request that is allowed also has none remaining.
+// hasRateLimitError looks into an answer, since GitHub sends this refusal with status 403, or with 200 for GraphQL.
+// The headers do not tell: the last request that is allowed also has none remaining.
 func hasRateLimitError(resp *http.Response) bool {
 	body, _ := io.ReadAll(resp.Body) // exchange has put it into memory
 	resp.Body = io.NopCloser(bytes.NewReader(body))
-	var answer struct{ Errors []graphQLError }
-	return json.Unmarshal(body, &answer) == nil && slices.ContainsFunc(answer.Errors, func(e graphQLError) bool {
+	var answer struct {
+		Message string
+		Errors  []graphQLError
+	}
+	if json.Unmarshal(body, &answer) != nil {
+		return false
+	}
+	return slices.ContainsFunc(append(answer.Errors, graphQLError{Message: answer.Message}), func(e graphQLError) bool {
 		return strings.HasPrefix(e.Type, "RATE_LIMIT") || strings.Contains(e.Message, "secondary rate limit")
 	})
+}
+
+// withoutNulls drops what a client library makes of null in a list.
+func withoutNulls[T any](list []*T) []*T {
+	return slices.DeleteFunc(list, func(item *T) bool { return item == nil })
 }

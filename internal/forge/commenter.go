@@ -1,9 +1,7 @@
 package forge
 
 import (
-	"encoding/json"
-	"fmt"
-	"os"
+	"errors"
 	"strings"
 )
 
@@ -13,13 +11,9 @@ func Commenter(env Env) (User, error) {
 	if !strings.HasSuffix(env("GITHUB_EVENT_NAME"), "_comment") {
 		return "", nil
 	}
-	var event struct{ Sender struct{ Login User } }
-	data, err := os.ReadFile(env("GITHUB_EVENT_PATH"))
-	if err == nil {
-		err = json.Unmarshal(data, &event)
+	event, err := readEvent[struct{ Sender struct{ Login User } }](env)
+	if err == nil && event.Sender.Login == "" {
+		return "", errors.New("a comment started the job, but its event does not say whose")
 	}
-	if err != nil {
-		return "", fmt.Errorf("reading the job's event: %w", err)
-	}
-	return event.Sender.Login, nil
+	return event.Sender.Login, err
 }

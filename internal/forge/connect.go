@@ -35,7 +35,7 @@ func Connect(page string, env Env) (Connection, error) {
 		return Connection{}, err
 	}
 	opened, err := kind.Open(address, token, newClient(api))
-	return Connection{Forge: opened, Token: token}, err
+	return Connection{Forge: limited{opened}, Token: token}, err
 }
 
 func locate(page string, env Env) (Kind, Address, error) {

@@ -18,6 +18,7 @@ type Forge interface {
 	// Account returns the user that the token posts as, spelled as in Comment.Author.
 	Account(ctx context.Context) (User, error)
 	// CanWrite reports whether a user may push to the repository that the pull request is to be merged into.
+	// It may return ErrAccessUnknown.
 	CanWrite(ctx context.Context, user User) (bool, error)
 
 	// Conversation returns all that has been written on the pull request, without drafts and system notes.
@@ -50,6 +51,11 @@ type Forge interface {
 
 // ErrRefused means that the forge would not start a thread at a place.
 var ErrRefused = errors.New("the forge refuses a comment on that line")
+
+const submitOrDiscardHint = "the token's owner has begun a review of this pull request: submit or discard it"
+
+// ErrAccessUnknown means that the forge does not tell this token whether a user can write.
+var ErrAccessUnknown = errors.New("the token may not ask whether this user can write")
 
 // A User is an account's login name, without "@". The empty User is unknown or deleted.
 type User string
@@ -88,6 +94,8 @@ type Thread struct {
 	Comments   []Comment // never empty: the first started the thread, and the others are replies
 	Resolved   bool
 	ResolvedBy User
+	// Shared says that the forge shows further threads as part of this one, so a reply may be meant for any of them.
+	Shared bool
 }
 
 // A Place is a range of lines in the head's version of a file.

@@ -49,7 +49,7 @@ type giteaForge struct {
 	client      *gitea.Client
 	owner, repo string
 	number      int64
-	writers     []*gitea.User // nil until they are asked for
+	access      *giteaAccess // nil until needed
 }
 
 func openGitea(address Address, token string, httpClient *http.Client) (Forge, error) {
@@ -109,18 +109,6 @@ func (g *giteaForge) PullRequest(ctx context.Context) (PullRequest, error) {
 func (g *giteaForge) Account(ctx context.Context) (User, error) {
 	user, resp, err := g.in(ctx).GetMyUserInfo()
 	return giteaUser(user), giteaError(resp, err)
-}
-
-// CanWrite looks among those who can be assigned, since only an administrator may ask for a user's permission.
-func (g *giteaForge) CanWrite(ctx context.Context, user User) (bool, error) {
-	if g.writers == nil {
-		writers, resp, err := g.in(ctx).GetAssignees(g.owner, g.repo)
-		if err != nil {
-			return false, giteaError(resp, err)
-		}
-		g.writers = writers
-	}
-	return slices.ContainsFunc(g.writers, func(writer *gitea.User) bool { return giteaUser(writer) == user }), nil
 }
 
 func giteaComment(c *gitea.Comment) Comment {

@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"code.gitea.io/sdk/gitea"
+	"golang.org/x/sync/errgroup"
+
+	"reviewer/internal/problem"
 )
 
 func (g *giteaForge) Conversation(ctx context.Context) (Conversation, error) {
@@ -18,7 +21,7 @@ func (g *giteaForge) Conversation(ctx context.Context) (Conversation, error) {
 		if err != nil {
 			return Conversation{}, giteaError(resp, err)
 		}
-		for _, comment := range comments {
+		for _, comment := range withoutNulls(comments) {
 			conversation.Comments = append(conversation.Comments, giteaComment(comment))
 		}
 		options.Page = resp.NextPage
@@ -37,7 +40,7 @@ func (g *giteaForge) reviews(ctx context.Context) ([]*gitea.PullReview, error) {
 		if err != nil || len(reviews) == 0 {
 			return all, giteaError(resp, err)
 		}
-		all = append(all, reviews...)
+		all = append(all, withoutNulls(reviews)...)
 	}
 }
 
@@ -47,17 +50,25 @@ func (g *giteaForge) lineComments(ctx context.Context) ([]*gitea.PullReviewComme
 	if err != nil {
 		return nil, err
 	}
-	var all []*gitea.PullReviewComment
-	for _, review := range reviews {
+	const atOnce = 4 // each review takes a request of its own
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(atOnce)
+	client := g.in(ctx)
+	byReview := make([][]*gitea.PullReviewComment, len(reviews))
+	for i, review := range reviews {
 		if review.State == gitea.ReviewStatePending || review.CodeCommentsCount == 0 {
 			continue
 		}
-		comments, resp, err := g.in(ctx).ListPullReviewComments(g.owner, g.repo, g.number, review.ID)
-		if err != nil {
-			return nil, giteaError(resp, err)
-		}
-		all = append(all, comments...)
+		group.Go(func() error {
+			comments, resp, err := client.ListPullReviewComments(g.owner, g.repo, g.number, review.ID)
+			byReview[i] = withoutNulls(comments)
+			return giteaError(resp, err)
+		})
 	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	all := slices.Concat(byReview...)
 	slices.SortFunc(all, func(a, b *gitea.PullReviewComment) int { return cmp.Compare(a.ID, b.ID) })
 	return all, nil
 }
@@ -82,6 +93,9 @@ func giteaThreads(comments []*gitea.PullReviewComment) []Thread {
 			at, isReply = threadAt[inAnyReview]
 		}
 		if !isReply || strings.HasPrefix(c.Body, ThreadMark) { // two findings may share a line
+			if inReview {
+				threads[at].Shared = true
+			}
 			at = len(threads)
 			resolver := giteaUser(c.Resolver)
 			threads = append(threads, Thread{ID: strconv.FormatInt(c.ID, 10), Resolved: resolver != "", ResolvedBy: resolver})
@@ -132,9 +146,9 @@ func (g *giteaForge) discardDraft(ctx context.Context) error {
 		if err != nil {
 			return giteaError(resp, err)
 		}
-		for _, draft := range drafts {
-			if !strings.HasPrefix(draft.Body, ThreadMark) {
-				continue // a person has lent their token
+		for _, draft := range withoutNulls(drafts) {
+			if !strings.HasPrefix(draft.Body, ThreadMark) { // a person has lent their token
+				return problem.New("posting would publish the token's owner's unfinished review", submitOrDiscardHint)
 			}
 			if err := g.DeleteComment(ctx, Comment{ID: draft.ID}); err != nil {
 				return err

@@ -106,3 +106,17 @@ func TestGitHubRateLimitWithStatus200(t *testing.T) {
 		})
 	}
 }
+
+func TestGitHubSecondaryLimitWithoutHeaders(t *testing.T) {
+	for body, want := range map[string]bool{
+		`{"message":"You have exceeded a secondary rate limit."}`: true,
+		`{"message":"Resource not accessible by integration"}`:    false,
+	} {
+		response := httptest.NewRecorder()
+		http.Error(response, body, http.StatusForbidden)
+		pause, limited := rateLimit(httptest.NewRequest(http.MethodPost, "/reviews", nil), response.Result())
+		if limited != want || pause != time.Minute {
+			t.Errorf("%s: got %v, %t", body, pause, limited)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/google/go-github/v93/github"
@@ -91,9 +92,18 @@ func (g *gitHub) PostReview(ctx context.Context, review Review) error {
 	case gitHubStatus(err) != http.StatusUnprocessableEntity:
 		return explainGitHub(err)
 	case strings.Contains(err.Error(), "pending review"):
-		return problem.Wrap(err, "the token's owner has begun a review of this pull request: submit or discard it")
+		return problem.Wrap(err, submitOrDiscardHint)
+	case blamesAThread(err):
+		return fmt.Errorf("%w: %w", ErrRefused, err)
 	}
-	return fmt.Errorf("%w: %w", ErrRefused, err)
+	return err
+}
+
+// blamesAThread tells GitHub's refusal of one thread from that of a whole review, which has the same status.
+func blamesAThread(err error) bool {
+	refusal, ok := errors.AsType[*github.ErrorResponse](err)
+	aboutAThread := regexp.MustCompile(`(?i)line|path|position|diff|too long`)
+	return ok && aboutAThread.MatchString(fmt.Sprint(refusal.Message, refusal.Errors))
 }
 
 func (g *gitHub) Reply(ctx context.Context, thread Thread, body string) error {

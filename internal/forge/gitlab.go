@@ -108,7 +108,7 @@ func (g *gitLab) PullRequest(ctx context.Context) (PullRequest, error) {
 			return PullRequest{}, err
 		}
 	}
-	request, _, err := g.client.MergeRequests.GetMergeRequest(g.project, g.number, nil, gitlab.WithContext(ctx))
+	request, err := notNull(g.client.MergeRequests.GetMergeRequest(g.project, g.number, nil, gitlab.WithContext(ctx)))
 	if err != nil {
 		return PullRequest{}, explainGitLab(err)
 	}
@@ -148,7 +148,7 @@ func (g *gitLab) user(name string, id int64) User {
 }
 
 func (g *gitLab) Account(ctx context.Context) (User, error) {
-	account, _, err := g.client.Users.CurrentUser(gitlab.WithContext(ctx))
+	account, err := notNull(g.client.Users.CurrentUser(gitlab.WithContext(ctx)))
 	if err != nil {
 		return "", explainGitLab(err)
 	}
@@ -161,7 +161,7 @@ func (g *gitLab) CanWrite(ctx context.Context, user User) (bool, error) {
 	if !isKnown {
 		return false, nil
 	}
-	member, _, err := g.client.ProjectMembers.GetInheritedProjectMember(g.project, id, gitlab.WithContext(ctx))
+	member, err := notNull(g.client.ProjectMembers.GetInheritedProjectMember(g.project, id, gitlab.WithContext(ctx)))
 	if gitLabStatus(err) == http.StatusNotFound {
 		return false, nil
 	}
@@ -182,6 +182,14 @@ func (g *gitLab) Suggestion(place Place) string {
 }
 
 func (g *gitLab) MaxBody() int { return 1_000_000 }
+
+// notNull makes an error of the answer null, which the library takes for a success.
+func notNull[T any](answer *T, _ *gitlab.Response, err error) (*T, error) {
+	if err == nil && answer == nil {
+		return nil, errors.New("GitLab's answer is empty")
+	}
+	return answer, err
+}
 
 // gitLabStatus returns the HTTP status with which GitLab refused a request, or 0.
 func gitLabStatus(err error) int {

@@ -22,7 +22,8 @@ func (g *gitLab) Conversation(ctx context.Context) (Conversation, error) {
 		return Conversation{}, explainGitLab(err)
 	}
 	var conversation Conversation
-	for _, discussion := range discussions {
+	for _, discussion := range withoutNulls(discussions) {
+		discussion.Notes = withoutNulls(discussion.Notes)
 		thread := g.thread(discussion)
 		if len(thread.Comments) > 0 && thread.Comments[0].InThread {
 			conversation.Threads = append(conversation.Threads, thread)

@@ -9,16 +9,14 @@ import (
 	gitlab "gitlab.com/gitlab-org/api/client-go/v3"
 )
 
-// draftMarker is in every thread that reviewer starts. It tells our drafts from those of a person who lent their token.
-const draftMarker = "<!-- reviewer"
-
-// Takes looks at the last line alone, which is where the thread will stand.
+// Takes looks at the last line alone, which is where the thread will stand. Just after a push GitLab still has
+// the diff of the last head, and takes none.
 func (g *gitLab) Takes(ctx context.Context, place Place) (bool, error) {
 	if err := g.loadDiffs(ctx); err != nil {
 		return false, err
 	}
 	_, isShown := g.diffs[place.Path].lines[place.EndLine]
-	return isShown, nil
+	return isShown && g.request.DiffRefs.HeadSha == g.request.SHA, nil
 }
 
 // loadDiffs makes sure that g.diffs and g.request are set.
@@ -35,7 +33,7 @@ func (g *gitLab) loadDiffs(ctx context.Context) error {
 		return explainGitLab(err)
 	}
 	g.diffs = map[string]fileDiff{}
-	for _, file := range files {
+	for _, file := range withoutNulls(files) {
 		g.diffs[file.NewPath] = fileDiff{oldPath: file.OldPath, lines: parseHunks(file.Diff)}
 	}
 	return nil
@@ -91,8 +89,8 @@ func (g *gitLab) discardOurDrafts(ctx context.Context) (othersRemain bool, err e
 	if err != nil {
 		return false, err
 	}
-	for _, draft := range drafts {
-		if !strings.Contains(draft.Note, draftMarker) {
+	for _, draft := range withoutNulls(drafts) {
+		if !strings.HasPrefix(draft.Note, ThreadMark) { // a person has lent their token
 			othersRemain = true
 			continue
 		}

@@ -29,10 +29,10 @@ func TestGitLabAddresses(t *testing.T) {
 
 func TestGitLabDiscardsOnlyOurOwnDrafts(t *testing.T) {
 	t.Parallel()
-	for _, personal := range [][]string{nil, {"half a thought"}} {
+	for _, personal := range [][]string{nil, {"half a thought"}, {"> " + ThreadMark + "-->\nI disagree"}} {
 		site := forgetest.NewGitLab(t)
 		p := openStandIn(t, site)
-		for _, draft := range append(slices.Repeat([]string{draftMarker + " --> left over"}, 10), personal...) {
+		for _, draft := range append(slices.Repeat([]string{ThreadMark + "--> left over"}, 10), personal...) {
 			site.Draft(draft)
 		}
 		noError(t, p.PostReview(t.Context(), p.review(Place{renamedPath, 2, 2}, Place{renamedPath, 20, 22})))

@@ -12,7 +12,7 @@ func (g *gitLab) AddComment(ctx context.Context, body string) (Comment, error) {
 		return Comment{}, err
 	}
 	options := &gitlab.CreateMergeRequestNoteOptions{Body: &body}
-	note, _, err := g.client.Notes.CreateMergeRequestNote(g.project, g.number, options, gitlab.WithContext(ctx))
+	note, err := notNull(g.client.Notes.CreateMergeRequestNote(g.project, g.number, options, gitlab.WithContext(ctx)))
 	if err != nil {
 		return Comment{}, explainGitLab(err)
 	}

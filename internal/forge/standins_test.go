@@ -74,7 +74,7 @@ func onStandIns(t *testing.T, test func(t *testing.T, p standInPull)) {
 func (p standInPull) review(places ...Place) Review {
 	review := Review{Head: p.head, Body: "New findings"}
 	for _, place := range places {
-		review.Threads = append(review.Threads, NewThread{Place: place, Body: draftMarker + " -->\nA finding"})
+		review.Threads = append(review.Threads, NewThread{Place: place, Body: ThreadMark + "-->\nA finding"})
 	}
 	return review
 }

@@ -1,0 +1,48 @@
+package forgetest
+
+import (
+	"testing"
+
+	"code.gitea.io/sdk/gitea"
+)
+
+// GiteaWithTeams starts a Gitea on which an organisation owns the repository. Bot and Author are in a team that writes,
+// Maintainer in another, and Outsider in one that reads. It returns the address of a pull request, which does not
+// exist, and three tokens: that of Bot, one of the same team that may read organisations, and an administrator's.
+func GiteaWithTeams(t *testing.T) (page, plain, seesItsTeam, administrator string) {
+	const organisation = "firm"
+	g := startGitea(t).(*giteaSite)
+	owner := g.as(giteaOwner)
+	_, _, err := owner.CreateOrg(gitea.CreateOrgOption{Name: organisation})
+	g.check(err)
+	_, _, err = owner.CreateOrgRepo(organisation, gitea.CreateRepoOption{Name: giteaRepo})
+	g.check(err)
+	addTeam := func(access gitea.AccessMode, members ...string) {
+		team, _, err := owner.CreateTeam(organisation, gitea.CreateTeamOption{
+			Name: "with-" + members[0], Permission: access, IncludesAllRepositories: true,
+			UnitsMap: map[string]string{"repo.code": string(access), "repo.pulls": string(access)},
+		})
+		g.check(err)
+		for _, member := range members {
+			_, err := owner.AddTeamMember(team.ID, member)
+			g.check(err)
+		}
+	}
+	addTeam(gitea.AccessModeWrite, Bot, Author)
+	addTeam(gitea.AccessModeWrite, Maintainer)
+	addTeam(gitea.AccessModeRead, Outsider)
+	return g.url + "/" + organisation + "/" + giteaRepo + "/pulls/1", g.Token(), g.tokenOf(Author), g.tokenOf(giteaOwner)
+}
+
+// A Drafter is a Site on which a person can begin a review.
+type Drafter interface {
+	Draft(user, path string, line int, body string)
+}
+
+func (g *giteaSite) Draft(user, path string, line int, body string) {
+	_, _, err := g.as(user).CreatePullReview(giteaOwner, giteaRepo, 1, gitea.CreatePullReviewOptions{
+		State: gitea.ReviewStatePending, Body: body,
+		Comments: []gitea.CreatePullReviewComment{{Path: path, NewLineNum: int64(line), Body: body}},
+	})
+	g.check(err)
+}
