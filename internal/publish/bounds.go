@@ -15,6 +15,14 @@ const (
 	maxNewThreads = 200
 	// maxStoredFindings bounds a stored run, with those that it set aside.
 	maxStoredFindings = 5000
+	// maxRefusals is how many reviews the forge may refuse in one run. The findings that are left go into the summary.
+	maxRefusals = 40
+	// maxCommanders is how many people's commands are read. Each person costs a request, and anyone can comment.
+	maxCommanders = 200
+	// maxCommandBytes is how much of a reason or an objection is read.
+	maxCommandBytes = 4000
+	// maxIntentBytes is how much of the title and the description is read.
+	maxIntentBytes = 256 << 10
 
 	maxLineBytes = 600
 	maxTextBytes = 4000

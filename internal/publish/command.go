@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"reviewer/internal/forge"
-	"reviewer/internal/redact"
-	"reviewer/internal/text"
 	"reviewer/review/result"
 )
 
@@ -19,35 +17,41 @@ const (
 	rebutVerb   = "rebut"
 )
 
-// maxCommandBytes is how much of a reason or an objection is read.
-const maxCommandBytes = 4000
-
-// commandPattern matches the verb, the number of the finding if one is named, and the text.
-var commandPattern = regexp.MustCompile(`(?is)^\s*/reviewer[ \t]+(\w+)(?:\s+F(\d{1,6})\b[:,.]?)?(.*)`)
+// commandPattern matches all up to the end of the verb, the verb, and the number of the finding if one is named.
+var commandPattern = regexp.MustCompile(`(?i)^(\s*/reviewer[ \t]+(\w+))(?:\s+F(\d{1,6})\b[:,.]?)?`)
 
 // A command is a comment that starts with /reviewer, or the resolving of a thread.
 type command struct {
 	key  string // changes when the comment is edited
 	by   forge.User
 	verb string
-	id   string // of a finding; "" means that of the thread which the command stands in
-	text string
+	id   string // of the finding that it names, or else of the one whose thread it stands in
+	text string // as it was written
 }
 
-func parseCommand(c forge.Comment) (command, bool) {
-	match := commandPattern.FindStringSubmatch(c.Body)
+// parseCommand reads a comment. threadID is the id of the finding whose thread it stands in, or "".
+func parseCommand(c forge.Comment, threadID string) (command, bool) {
+	const maxHeadBytes = 200
+	match := commandPattern.FindStringSubmatch(c.Body[:min(len(c.Body), maxHeadBytes)])
 	if match == nil {
 		return command{}, false
 	}
 	parsed := command{
 		key:  result.Digest(fmt.Sprint(c.InThread, c.ID), c.Body),
 		by:   cmp.Or(c.Editor, c.Author), // whoever may edit others' comments must not speak in their name
-		verb: strings.ToLower(match[1]),
-		text: text.Clip(redact.Mask(strings.TrimSpace(match[3])), maxCommandBytes),
+		verb: strings.ToLower(match[2]),
+		id:   threadID,
 	}
-	if number, err := strconv.Atoi(match[2]); err == nil {
-		parsed.id = idOf(number)
+	rest := c.Body[len(match[1]):]
+	if number, err := strconv.Atoi(match[3]); err == nil {
+		// In a thread, a short form such as f64 is more likely the first word of the reason.
+		named := idOf(number)
+		if threadID == "" || named == threadID || named == "F"+match[3] {
+			parsed.id = named
+			rest = c.Body[len(match[0]):]
+		}
 	}
+	parsed.text = strings.TrimSpace(rest)
 	return parsed, true
 }
 
@@ -61,8 +65,7 @@ func (pg page) commands(self forge.User) []command {
 	var all []command
 	add := func(comments []forge.Comment, id string) {
 		for _, comment := range comments {
-			if c, ok := parseCommand(comment); ok {
-				c.id = cmp.Or(c.id, id)
+			if c, ok := parseCommand(comment, id); ok {
 				all = append(all, c)
 			}
 		}
@@ -70,7 +73,9 @@ func (pg page) commands(self forge.User) []command {
 	add(pg.Comments, "")
 	ids := map[string]string{}
 	for _, t := range pg.threads {
-		ids[t.ID] = t.Finding.ID
+		if !t.Shared {
+			ids[t.ID] = t.Finding.ID
+		}
 	}
 	for _, t := range pg.Threads {
 		add(t.Comments, ids[t.ID])

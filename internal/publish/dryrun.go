@@ -45,8 +45,11 @@ func (d *DryRun) Conversation(ctx context.Context) (forge.Conversation, error) {
 	return c, err
 }
 
-// AddComment notes nothing: only the summary is added, and its final text comes with an edit.
-func (d *DryRun) AddComment(context.Context, string) (forge.Comment, error) {
+// AddComment does not note the summary, whose final text comes with an edit.
+func (d *DryRun) AddComment(_ context.Context, body string) (forge.Comment, error) {
+	if strings.HasPrefix(body, partMark) {
+		return forge.Comment{}, d.note("a further comment", body)
+	}
 	comment := forge.Comment{ID: math.MaxInt64, Author: d.account, Body: summaryMark + markEnd}
 	d.added.Comments = append(d.added.Comments, comment)
 	return comment, nil
@@ -54,7 +57,7 @@ func (d *DryRun) AddComment(context.Context, string) (forge.Comment, error) {
 
 // EditComment notes the new text.
 func (d *DryRun) EditComment(_ context.Context, comment forge.Comment, body string) error {
-	if comment.InThread {
+	if comment.InThread || strings.HasPrefix(body, partMark) {
 		return d.note("edit "+comment.URL, body)
 	}
 	return d.note("the summary", body)

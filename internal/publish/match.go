@@ -11,7 +11,7 @@ import (
 // state is there. The others are for a review that began afresh, in which a model may quote and word it differently.
 var likenesses = []func(a, b result.Finding) bool{
 	func(a, b result.Finding) bool { return result.SameCode(a, b) && a.Title == b.Title },
-	func(a, b result.Finding) bool { return a.StatementKey() == b.StatementKey() },
+	func(a, b result.Finding) bool { return a.Title == b.Title && a.StatementKey() == b.StatementKey() },
 	func(a, b result.Finding) bool { return sharesCode(a, b) && result.SimilarText(a, b) },
 	result.SameCode,
 	func(a, b result.Finding) bool { return sharesCode(a, b) && a.Category == b.Category },
@@ -35,16 +35,26 @@ func sharesCode(a, b result.Finding) bool {
 
 // match returns, for each finding, its thread or nil. No thread goes to two findings.
 func match(findings []result.Finding, threads []*thread) []*thread {
+	// Every likeness needs the same file or the same fingerprint.
+	inFile := map[string][]*thread{}
+	ofCode := map[string][]*thread{}
+	for _, t := range threads {
+		inFile[t.Finding.File] = append(inFile[t.Finding.File], t)
+		ofCode[t.Finding.Fingerprint] = append(ofCode[t.Finding.Fingerprint], t)
+	}
 	matched := make([]*thread, len(findings))
-	free := slices.Clone(threads)
+	taken := map[*thread]bool{}
 	for _, alike := range likenesses {
 		for i, f := range findings {
-			if matched[i] != nil {
-				continue
-			}
-			if at := slices.IndexFunc(free, func(t *thread) bool { return alike(t.Finding, f) }); at >= 0 {
-				matched[i] = free[at]
-				free = slices.Delete(free, at, at+1)
+			isIts := func(t *thread) bool { return !taken[t] && alike(t.Finding, f) }
+			for _, candidates := range [][]*thread{ofCode[f.Fingerprint], inFile[f.File]} {
+				if matched[i] != nil {
+					break
+				}
+				if at := slices.IndexFunc(candidates, isIts); at >= 0 {
+					matched[i] = candidates[at]
+					taken[candidates[at]] = true
+				}
 			}
 		}
 	}
@@ -68,7 +78,7 @@ func (e entry) isLive() bool { return e.stands() || e.isDismissed() || e.By == r
 
 // entriesOf returns all findings of a result in the order of Result.All, each with its thread.
 func entriesOf(res *result.Result, threads []*thread) []entry {
-	var entries []entry
+	entries := make([]entry, 0, len(res.Findings)+len(res.SetAside))
 	for _, f := range res.Findings {
 		entries = append(entries, entry{Aside: result.Aside{Finding: f}})
 	}
@@ -110,9 +120,10 @@ func giveThreads(entries []entry, threads []*thread, chosen func(entry) bool) []
 
 // entryOf returns the entry that has a thread.
 func entryOf(entries []entry, t *thread) (entry, bool) {
-	at := slices.IndexFunc(entries, func(e entry) bool { return e.thread == t })
-	if at < 0 {
-		return entry{}, false
+	for i := range entries { // by index, since an entry is too large to copy for every comparison
+		if entries[i].thread == t {
+			return entries[i], true
+		}
 	}
-	return entries[at], true
+	return entry{}, false
 }

@@ -25,11 +25,18 @@ type Judge func(f result.Finding, objection string) (*review.Answer, error)
 // returns afterwards has the finding as rebutted. After an error the objection waits for the next run.
 func (p *Publication) AnswerObjections(judge Judge) error {
 	asked := 0
+	var earlier *result.Result // nil until needed, and after a rebuttal has changed it
+	var entries []entry
 	for _, objection := range p.requests.objections {
-		earlier := p.Earlier()
-		entries := entriesOf(earlier, p.page.threads)
+		if p.isAnswered(objection) {
+			continue
+		}
+		if earlier == nil {
+			earlier = p.Earlier()
+			entries = entriesOf(earlier, p.page.threads)
+		}
 		at := slices.IndexFunc(entries, func(e entry) bool { return e.currentID() == objection.id })
-		if at < 0 || !entries[at].isLive() || entries[at].By == result.ByRebuttal || p.isAnswered(objection) {
+		if at < 0 || !entries[at].isLive() || entries[at].By == result.ByRebuttal {
 			continue
 		}
 		asked++
@@ -54,6 +61,7 @@ func (p *Publication) AnswerObjections(judge Judge) error {
 		}})
 		if agreed {
 			p.state.Run = earlier.WithRebuttal(f, result.Rebuttal{Reason: reply.Reason, Evidence: reply.Evidence})
+			earlier = nil
 		}
 	}
 	return nil
@@ -83,14 +91,4 @@ func (p *Publication) answersTo(id string) []answer {
 		}
 	}
 	return all
-}
-
-// hasReply reports whether an answer stands in a thread as a reply of ours.
-func (t *thread) hasReply(a answer) bool {
-	for _, reply := range t.Comments[1:] {
-		if words, _ := readMark(answerMark, reply.Body); reply.Author == t.first().Author && slices.Contains(words, a.Key) {
-			return true
-		}
-	}
-	return false
 }

@@ -13,7 +13,9 @@ import (
 type page struct {
 	forge.Conversation
 	summaries []forge.Comment // more than one only if two runs began at once
+	parts     []forge.Comment // hold what the summary has no room for
 	threads   []*thread       // ours, oldest first
+	replied   map[string]bool // the keys of the answers that stand in a thread as replies of ours
 }
 
 // A thread is the thread of one finding.
@@ -52,15 +54,23 @@ func (p *Publication) readPage(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.page = page{Conversation: conversation}
+	p.page = page{Conversation: conversation, replied: map[string]bool{}}
 	for _, comment := range conversation.Comments {
 		if _, ok := readMark(summaryMark, comment.Body); ok && comment.Author == p.account {
 			p.page.summaries = append(p.page.summaries, comment)
+		}
+		if _, ok := readMark(partMark, comment.Body); ok && comment.Author == p.account {
+			p.page.parts = append(p.page.parts, comment)
 		}
 	}
 	for _, t := range conversation.Threads {
 		if words, ok := readMark(forge.ThreadMark, t.Comments[0].Body); ok && t.Comments[0].Author == p.account {
 			p.page.threads = append(p.page.threads, newThread(t, words))
+		}
+		for _, reply := range t.Comments[1:] {
+			if words, _ := readMark(answerMark, reply.Body); len(words) == 1 && reply.Author == p.account {
+				p.page.replied[words[0]] = true
+			}
 		}
 	}
 	return nil
@@ -92,7 +102,9 @@ func (pg page) threadOf(id string) *thread {
 
 func (pg page) highestNumber() (highest int) {
 	for _, t := range pg.threads {
-		highest = max(highest, t.Finding.Number())
+		if hasPlainID(t.Finding) {
+			highest = max(highest, t.Finding.Number())
+		}
 	}
 	return highest
 }

@@ -28,16 +28,15 @@ func (p *Publication) Post(ctx context.Context, res *result.Result, passed bool)
 		return Posted{Stale: err == nil}, err
 	}
 	if len(p.page.summaries) == 0 { // it is posted first, so that it stands above the threads
-		if _, err := p.forge.AddComment(ctx, p.summary(res)); err != nil {
+		body, _ := p.summary(res, 0)
+		if _, err := p.forge.AddComment(ctx, body); err != nil {
 			return posted, fmt.Errorf("posting the summary: %w", err)
 		}
 		if err := p.readPage(ctx); err != nil {
 			return posted, err
 		}
 	}
-	if err := p.removeTwins(ctx); err != nil {
-		return posted, err
-	}
+	p.removeTwins(ctx)
 	var startErr, updateErr error
 	posted.Started, startErr = p.startThreads(ctx, res)
 
@@ -45,11 +44,11 @@ func (p *Publication) Post(ctx context.Context, res *result.Result, passed bool)
 	newest, err = p.isNewest(ctx, res.Head)
 	if err != nil || !newest {
 		posted.Stale = err == nil
-		return posted, cmp.Or(startErr, err)
+		return posted, cmp.Or(startErr, err, p.twinErr)
 	}
 	posted.Closed, updateErr = p.updateThreads(ctx, res)
 	posted.URL, err = p.updateSummary(ctx, res)
-	return posted, cmp.Or(startErr, updateErr, err, p.setStatus(ctx, res, passed, posted.URL))
+	return posted, cmp.Or(startErr, updateErr, err, p.setStatus(ctx, res, passed, posted.URL), p.twinErr)
 }
 
 // setStatus lets a run that a comment started decide the pull request's check, which its own job does not.

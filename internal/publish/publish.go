@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"reviewer/internal/forge"
+	"reviewer/internal/text"
 )
 
 // A Publication is one run's dealings with a pull request. It is not for concurrent use.
@@ -30,7 +31,7 @@ type Publication struct {
 
 	forge   forge.Forge
 	account forge.User
-	writers map[forge.User]bool // whether each can write, as far as that was asked
+	writers map[forge.User]access // as far as that was asked
 
 	page     page     // as last read
 	requests requests // of people, in page
@@ -39,11 +40,14 @@ type Publication struct {
 	given    map[string]bool // the keys of the dismissals that the review was given
 
 	cannotResolve bool
+	refusals      int             // of reviews, by the forge
+	deleted       map[string]bool // the addresses of the twins whose deletion was tried
+	twinErr       error           // the first failure of that
 }
 
 // Open reads a pull request. It writes nothing.
 func Open(ctx context.Context, f forge.Forge) (_ *Publication, err error) {
-	p := &Publication{forge: f, writers: map[forge.User]bool{}, given: map[string]bool{}}
+	p := &Publication{forge: f, writers: map[forge.User]access{}, given: map[string]bool{}, deleted: map[string]bool{}}
 	if p.PullRequest, err = f.PullRequest(ctx); err != nil {
 		return nil, err
 	}
@@ -62,7 +66,7 @@ func Open(ctx context.Context, f forge.Forge) (_ *Publication, err error) {
 
 // Intent returns what the author says the change is for.
 func (p *Publication) Intent() string {
-	return strings.TrimSpace(p.PullRequest.Title + "\n\n" + p.PullRequest.Description)
+	return text.Clip(strings.TrimSpace(p.PullRequest.Title+"\n\n"+p.PullRequest.Description), maxIntentBytes)
 }
 
 // Note says why the review cannot build on the last one, or is "".

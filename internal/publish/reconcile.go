@@ -19,7 +19,7 @@ func (p *Publication) Reconcile(ctx context.Context, res *result.Result) (*resul
 	reconciled := *res
 	reconciled.Findings = []result.Finding{}
 	reconciled.SetAside = []result.Aside{}
-	for _, e := range foldRestated(p.entries(res)) {
+	for _, e := range foldRestated(p.entriesUpTo(res, p.highestPlausible(res))) {
 		e = p.withLateDecision(e)
 		if e.By == "" {
 			reconciled.Findings = append(reconciled.Findings, e.Finding)
@@ -34,17 +34,22 @@ func (p *Publication) Reconcile(ctx context.Context, res *result.Result) (*resul
 // foldRestated sets aside a new finding that has the title and the lines of one with a thread. A review that began
 // afresh raises it again, and there may be no judge to tell that it is the same.
 func foldRestated(entries []entry) []entry {
+	withThread := map[uint64][]int{} // places among the entries, by statement
+	for i, e := range entries {
+		if e.thread != nil && e.stands() {
+			withThread[e.StatementKey()] = append(withThread[e.StatementKey()], i)
+		}
+	}
 	for i, e := range entries {
 		if e.thread != nil || !e.stands() {
 			continue
 		}
-		at := slices.IndexFunc(entries, func(other entry) bool {
-			return other.thread != nil && other.stands() && result.Near(e.Finding, other.Finding, 0) &&
-				other.StatementKey() == e.StatementKey()
-		})
-		if at < 0 {
+		same := withThread[e.StatementKey()]
+		near := slices.IndexFunc(same, func(at int) bool { return result.Near(e.Finding, entries[at].Finding, 0) })
+		if near < 0 {
 			continue
 		}
+		at := same[near]
 		if e.Severity.AtLeast(entries[at].Severity) {
 			entries[at].Severity = e.Severity
 		}
@@ -56,11 +61,24 @@ func foldRestated(entries []entry) []entry {
 }
 
 // entries returns a result's findings, each with its thread and with the id that it has in the pull request.
-func (p *Publication) entries(res *result.Result) []entry {
+func (p *Publication) entries(res *result.Result) []entry { return p.entriesUpTo(res, highestID) }
+
+// highestPlausible keeps a stored run from using up the pull request's ids.
+func (p *Publication) highestPlausible(res *result.Result) int {
+	if !p.Untrusted {
+		return highestID
+	}
+	const ofEarlierRuns = 1000 // that it may have built on, and that were never published
+	return max(p.page.highestNumber(), p.state.LastNumber) + ofEarlierRuns + len(res.Findings) + len(res.SetAside)
+}
+
+// entriesUpTo is entries, with new ids for the findings whose numbers are above highest.
+func (p *Publication) entriesUpTo(res *result.Result, highest int) []entry {
+	keepsID := func(f result.Finding) bool { return hasPlainID(f) && f.Number() <= highest }
 	entries := entriesOf(res, p.page.threads)
 	last := max(p.page.highestNumber(), p.state.LastNumber)
 	for _, e := range entries {
-		if hasPlainID(e.Finding) {
+		if keepsID(e.Finding) {
 			last = max(last, e.Number())
 		}
 	}
@@ -74,7 +92,7 @@ func (p *Publication) entries(res *result.Result) []entry {
 		named.ID = e.currentID()
 		// Of two runs at once, each may have given the same id to another finding. The older thread keeps it.
 		owner := p.page.threadOf(named.ID)
-		if !hasPlainID(named) || taken[named.ID] || owner != e.thread {
+		if !keepsID(named) || taken[named.ID] || owner != e.thread {
 			last++
 			named.ID = idOf(last)
 		}
@@ -90,10 +108,12 @@ func (p *Publication) entries(res *result.Result) []entry {
 	return entries
 }
 
+// highestID is the highest number that a command can name.
+const highestID = 999_999
+
 // hasPlainID reports whether a finding has an id that a command can name.
 func hasPlainID(f result.Finding) bool {
-	const tooHigh = 100_000
-	return 0 < f.Number() && f.Number() < tooHigh && f.ID == idOf(f.Number())
+	return 0 < f.Number() && f.Number() <= highestID && f.ID == idOf(f.Number())
 }
 
 // withLateDecision sets a finding aside if it was dismissed or rebutted without the review knowing, and its code is

@@ -3,9 +3,14 @@ package publish
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"reviewer/internal/forge"
+	"reviewer/internal/problem"
+	"reviewer/internal/redact"
+	"reviewer/internal/text"
 	"reviewer/report"
 	"reviewer/review"
 	"reviewer/review/result"
@@ -16,6 +21,7 @@ type requests struct {
 	dismissals []request
 	objections []request
 	ignored    []report.Ignored
+	isIgnored  map[report.Ignored]bool
 }
 
 // A request is a command that counts, with the finding that it is about.
@@ -27,22 +33,28 @@ type request struct {
 
 // readRequests sorts the commands on the page.
 func (p *Publication) readRequests(ctx context.Context) error {
-	p.requests = requests{}
+	p.requests = requests{isIgnored: map[report.Ignored]bool{}}
 	for _, c := range p.page.commands(p.account) {
-		canWrite, err := p.CanWrite(ctx, c.by)
-		if err != nil {
-			return err
-		}
-		if !canWrite {
-			p.ignore(c, "only people who can write to the repository count")
+		if _, asked := p.writers[c.by]; !asked && len(p.writers) >= maxCommanders {
+			p.ignore(c, fmt.Sprintf("only the commands of the first %d people are read", maxCommanders))
 			continue
 		}
-		p.sortRequest(c)
+		switch canWrite, err := p.CanWrite(ctx, c.by); {
+		case errors.Is(err, forge.ErrAccessUnknown):
+			p.ignore(c, err.Error()+": "+problem.Hint(err))
+		case err != nil:
+			return err
+		case canWrite:
+			p.sortRequest(c)
+		default:
+			p.ignore(c, "only people who can write to the repository count")
+		}
 	}
 	return nil
 }
 
 func (p *Publication) sortRequest(c command) {
+	c.text = text.Clip(redact.Mask(c.text), maxCommandBytes)
 	finding, known := p.findingOf(c)
 	r := request{command: c, finding: finding, own: c.by == p.PullRequest.Author}
 	t := p.page.threadOf(c.id)
@@ -50,7 +62,7 @@ func (p *Publication) sortRequest(c command) {
 	case c.verb != dismissVerb && c.verb != rebutVerb:
 		p.ignore(c, "the commands are dismiss and rebut")
 	case c.id == "":
-		p.ignore(c, "outside a finding's thread, give its id")
+		p.ignore(c, "give the finding's id, unless it has the thread to itself")
 	case !known:
 		p.ignore(c, "there was no such finding")
 	case c.verb == rebutVerb && c.text == "":
@@ -60,26 +72,34 @@ func (p *Publication) sortRequest(c command) {
 	case t == nil || !slices.Contains(t.Spent, c.key):
 		r.text = cmp.Or(r.text, "no reason given")
 		p.requests.dismissals = append(p.requests.dismissals, r)
+		if t != nil && t.unreliable {
+			p.ignore(c, "the thread's first comment was edited, so dismiss the finding again")
+		}
 	}
 }
 
 func (p *Publication) ignore(c command, why string) {
 	ignored := report.Ignored{By: string(c.by), FindingID: c.id, Why: why}
-	if !slices.Contains(p.requests.ignored, ignored) {
+	if !p.requests.isIgnored[ignored] {
+		p.requests.isIgnored[ignored] = true
 		p.requests.ignored = append(p.requests.ignored, ignored)
 	}
 }
 
+// An access is what the forge said of a user.
+type access struct {
+	canWrite bool
+	err      error
+}
+
 // CanWrite reports whether a user can write to the repository. The forge is asked once.
-func (p *Publication) CanWrite(ctx context.Context, user forge.User) (_ bool, err error) {
-	can, asked := p.writers[user]
+func (p *Publication) CanWrite(ctx context.Context, user forge.User) (bool, error) {
+	known, asked := p.writers[user]
 	if !asked && user != "" {
-		if can, err = p.forge.CanWrite(ctx, user); err != nil {
-			return false, err
-		}
-		p.writers[user] = can
+		known.canWrite, known.err = p.forge.CanWrite(ctx, user)
+		p.writers[user] = known
 	}
-	return can, nil
+	return known.canWrite, known.err
 }
 
 // findingOf returns the finding that a command names. It remembers one that has no thread, and that there was none.
@@ -90,13 +110,7 @@ func (p *Publication) findingOf(c command) (_ result.Finding, known bool) {
 	if t := p.page.threadOf(c.id); t != nil {
 		return t.Finding, true
 	}
-	var named result.Finding
-	if p.state.Run != nil {
-		all := p.state.Run.All()
-		if at := slices.IndexFunc(all, func(f result.Finding) bool { return f.ID == c.id }); at >= 0 {
-			named = bounded(all[at])
-		}
-	}
+	named := p.state.finding(c.id)
 	if p.state.Named == nil {
 		p.state.Named = map[string]result.Finding{}
 	}
@@ -123,7 +137,10 @@ func (p *Publication) Dismissals() []review.Dismissal {
 	for _, d := range p.requests.dismissals {
 		p.given[d.id+d.key] = true
 		t := p.page.threadOf(d.id)
-		isStrongest := p.requests.dismissalsOf(d.id)[0].key == d.key
+		// Without a thread a dismissal is never spent, so one of code that is gone must not hide a later one.
+		rivals := p.requests.dismissalsOf(d.id)
+		strongest := slices.IndexFunc(rivals, func(other request) bool { return sameQuote(other.finding, d.finding) })
+		isStrongest := rivals[strongest].key == d.key
 		if isStrongest && (t == nil || !t.unreliable) {
 			all = append(all, p.asDismissal(d))
 		}

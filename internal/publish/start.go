@@ -86,18 +86,19 @@ func (d draft) record(batch string, after int64) record {
 // postDrafts posts one review, and then looks at what arrived: a request that failed may have taken effect, and one
 // that succeeded may have lost a thread. If the forge refuses a line, halves are posted until that thread stands alone.
 func (p *Publication) postDrafts(ctx context.Context, res *result.Result, drafts []draft, attempt int) error {
-	if len(drafts) == 0 {
+	if len(drafts) == 0 || p.refusals == maxRefusals {
 		return nil
 	}
 	postErr := p.forge.PostReview(ctx, p.review(res.Head, drafts))
 	if err := p.readPage(ctx); err != nil {
 		return errors.Join(postErr, err)
 	}
-	if err := p.removeTwins(ctx); err != nil {
-		return err
-	}
+	p.removeTwins(ctx)
 	missing := p.unposted(res, drafts)
 	refused := errors.Is(postErr, forge.ErrRefused)
+	if refused {
+		p.refusals++
+	}
 	switch {
 	case len(missing) == 0, refused && len(drafts) == 1:
 		return nil

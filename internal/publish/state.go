@@ -13,6 +13,8 @@ type state struct {
 	Version    int            `json:"version"`
 	Run        *result.Result `json:"run,omitempty"` // what a review can build on; nil if it was too large
 	LastNumber int            `json:"last_number"`   // of the highest id so far
+	// Listed has the findings without a thread where Run does not, so that a command can name them.
+	Listed []result.Finding `json:"listed,omitempty"`
 	// Named has, by a command's key, the finding that its id meant when it was first read, if that had no thread.
 	// The zero Finding means that there was none, so that the command never applies to a later one.
 	Named   map[string]result.Finding `json:"named,omitempty"`
@@ -35,10 +37,10 @@ func (pg page) state() (_ state, note string) {
 		return none, "someone else has edited the summary" + afresh
 	}
 	words, _ := readMark(summaryMark, summary.Body)
-	if len(words) != 1 {
+	if len(words) == 0 {
 		return none, "the summary holds no state" + afresh
 	}
-	stored, ok := unpack[state](words[0])
+	stored, ok := unpack[state](join(words, pg.parts))
 	switch {
 	case !ok || stored.Version != stateVersion || stored.Run != nil && stored.Run.Validate() != nil:
 		return none, "the state in the summary cannot be read" + afresh
@@ -56,16 +58,55 @@ func (p *Publication) GatesAt(head string) []result.Gate {
 	return p.state.Gates
 }
 
-// packed returns the state as a word of at most room bytes. It leaves out the run, and then all else, to make it fit.
-func (s state) packed(room int) string {
-	withoutRun := s
-	withoutRun.Run = nil
-	for _, candidate := range []state{s, withoutRun} {
-		if word := pack(candidate); word != "" && len(word) <= room {
-			return word
+// finding returns the finding with an id, or the zero Finding.
+func (s state) finding(id string) result.Finding {
+	hasID := func(f result.Finding) bool { return f.ID == id }
+	if at := slices.IndexFunc(s.Listed, hasID); at >= 0 {
+		return s.Listed[at]
+	}
+	if s.Run != nil {
+		for _, f := range s.Run.All() {
+			if hasID(f) {
+				return bounded(f)
+			}
 		}
 	}
-	return pack(state{Version: stateVersion, LastNumber: s.LastNumber})
+	return result.Finding{}
+}
+
+// packed returns the state as a word of at most room bytes. To make it fit, it puts threadless in place of the run,
+// then keeps fewer and fewer of those, and then leaves out all else.
+func (s state) packed(room int, threadless []result.Finding) string {
+	for {
+		word := pack(s)
+		switch {
+		case word != "" && len(word) <= room:
+			return word
+		case s.Run != nil:
+			s.Run = nil
+			s.Listed = threadless
+		case len(s.Listed) > 0:
+			s.Listed = s.Listed[:len(s.Listed)/2]
+		default:
+			return pack(state{Version: stateVersion, LastNumber: s.LastNumber})
+		}
+	}
+}
+
+// threadless returns what a command needs of the findings that are listed and have no thread.
+func threadless(entries []entry) []result.Finding {
+	var findings []result.Finding
+	for _, e := range entries {
+		if e.thread == nil && (e.stands() || e.isDismissed()) {
+			f := bounded(e.Finding)
+			f.Evidence = nil
+			f.Replacement = nil
+			f.Suggestion = ""
+			f.Judgement = ""
+			findings = append(findings, f)
+		}
+	}
+	return findings
 }
 
 // forNextRun returns a copy of a result without what only reports need.

@@ -19,14 +19,14 @@ func TestStateCountsOnlyWhenWholeAndOurs(t *testing.T) {
 		run.Files = append(run.Files, result.File{Path: rand.Text()})
 	}
 	stored := state{Version: stateVersion, Run: run, LastNumber: 7}
-	whole := marked(summaryMark, "text", stored.packed(60_000))
+	whole := marked(summaryMark, "text", stored.packed(60_000, nil))
 	if got, note := stateOfComment(forge.Comment{Body: whole}); got.Run == nil || len(got.Run.Files) != 200 {
 		t.Fatalf("the state was lost: %s", note)
 	}
 	for name, comment := range map[string]forge.Comment{
 		"edited by another": {Body: whole, Author: "bot", Editor: "author"},
 		"cut":               {Body: whole[:len(whole)/2]},
-		"too large":         {Body: marked(summaryMark, "text", stored.packed(500))},
+		"too large":         {Body: marked(summaryMark, "text", stored.packed(500, nil))},
 		"newer":             {Body: marked(summaryMark, "text", pack(state{Version: stateVersion + 1, Run: run}))},
 		"further down":      {Body: marked(summaryMark, whole)},
 	} {
@@ -45,7 +45,7 @@ func TestCommands(t *testing.T) {
 		"> /reviewer dismiss F001 quoted":         {},
 		"Try\n/reviewer dismiss F001 below":       {},
 	} {
-		got, _ := parseCommand(forge.Comment{Body: body})
+		got, _ := parseCommand(forge.Comment{Body: body}, "")
 		got.key = ""
 		if got != want {
 			t.Errorf("%q: got %+v, want %+v", body, got, want)
@@ -68,6 +68,7 @@ func TestARewordedFindingKeepsItsThread(t *testing.T) {
 func FuzzComment(f *testing.F) {
 	f.Add(marked(forge.ThreadMark, "text", "F001", "ab", pack(record{Batch: "b"})))
 	f.Add(marked(summaryMark, "text", pack(state{Version: stateVersion})))
+	f.Add(marked(summaryMark, "text", "AAAA", "digest", "2"))
 	f.Add("/reviewer dismiss F1 no")
 	f.Fuzz(func(t *testing.T, body string) {
 		comment := forge.Comment{Body: body}
@@ -76,7 +77,7 @@ func FuzzComment(f *testing.F) {
 		}
 		words, isThread := readMark(forge.ThreadMark, body)
 		newThread(forge.Thread{Comments: []forge.Comment{comment}}, words)
-		if _, isCommand := parseCommand(comment); isCommand && isThread {
+		if _, isCommand := parseCommand(comment, "F001"); isCommand && isThread {
 			t.Error("a comment of ours counts as a command")
 		}
 	})

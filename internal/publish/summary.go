@@ -17,21 +17,30 @@ func (p *Publication) updateSummary(ctx context.Context, res *result.Result) (ur
 		return "", errors.New("the summary was posted, but the forge does not list it as our account's")
 	}
 	summary := p.page.summaries[0]
-	if body := p.summary(res); body != summary.Body {
+	body, parts := p.summary(res, maxParts)
+	partsErr := p.writeParts(ctx, parts)
+	if partsErr != nil && len(parts) > 0 {
+		body, _ = p.summary(res, 0)
+	}
+	if body != summary.Body {
 		if err := p.forge.EditComment(ctx, summary, body); err != nil {
 			return "", fmt.Errorf("editing the summary: %w", err)
 		}
 	}
-	return summary.URL, nil
+	return summary.URL, partsErr
 }
 
-// summary returns the summary's comment. What people read may take half of it, and the state has what that leaves.
-func (p *Publication) summary(res *result.Result) string {
+// summary returns the summary's comment. What people read may take half of it. The state has what that leaves, and up
+// to so many further comments.
+func (p *Publication) summary(res *result.Result, further int) (body string, parts []string) {
 	const maxShownBytes = 100_000
+	maxBody := p.forge.MaxBody()
 	entries := p.entries(res)
-	shown := report.SummaryComment(p.summaryOf(res, entries), min(p.forge.MaxBody()/2, maxShownBytes))
-	room := p.forge.MaxBody() - len(marked(summaryMark, shown))
-	return marked(summaryMark, shown, p.nextState(res, entries).packed(room))
+	shown := report.SummaryComment(p.summaryOf(res, entries), min(maxBody/2, maxShownBytes))
+	room := maxBody - len(marked(summaryMark, shown)) - markRoom
+	packed := p.nextState(res, entries).packed(room+further*partRoom(maxBody), threadless(entries))
+	words, parts := split(packed, room, maxBody)
+	return marked(summaryMark, shown, words...), parts
 }
 
 func (p *Publication) nextState(res *result.Result, entries []entry) state {
@@ -44,16 +53,20 @@ func (p *Publication) nextState(res *result.Result, entries []entry) state {
 	}
 	if !p.Untrusted && res.Setup != (result.Setup{}) { // a run without a model must not displace one with
 		next.Run = forNextRun(res)
+		next.Listed = nil
+	} else {
+		next.Listed = threadless(entries)
 	}
 	if !p.Untrusted && !p.KeepGates {
 		next.Gates = res.Gates
 		next.GatesAt = res.Head
 	}
-	commands := p.page.commands(p.account)
+	onPage := map[string]bool{}
+	for _, c := range p.page.commands(p.account) {
+		onPage[c.key] = true
+	}
 	next.Named = maps.Clone(next.Named)
-	maps.DeleteFunc(next.Named, func(key string, _ result.Finding) bool {
-		return !slices.ContainsFunc(commands, func(c command) bool { return c.key == key })
-	})
+	maps.DeleteFunc(next.Named, func(key string, _ result.Finding) bool { return !onPage[key] })
 	return next
 }
 

@@ -10,8 +10,8 @@ import (
 )
 
 // removeTwins deletes what two runs at once have both posted. No forge offers a lock, so each run looks afterwards,
-// and all agree that the oldest comment stays.
-func (p *Publication) removeTwins(ctx context.Context) error {
+// and all agree that the oldest comment stays. One that cannot be deleted is left out of the page all the same.
+func (p *Publication) removeTwins(ctx context.Context) {
 	var surplus []forge.Comment
 	if len(p.page.summaries) > 1 {
 		surplus = slices.Clone(p.page.summaries[1:])
@@ -23,11 +23,14 @@ func (p *Publication) removeTwins(ctx context.Context) error {
 	}
 	p.page.threads = slices.DeleteFunc(p.page.threads, func(t *thread) bool { return slices.Contains(twins, t) })
 	for _, comment := range surplus {
-		if err := p.forge.DeleteComment(ctx, comment); err != nil {
-			return fmt.Errorf("deleting a comment that was posted twice: %w", err)
+		if p.deleted[comment.URL] {
+			continue
+		}
+		p.deleted[comment.URL] = true
+		if err := p.forge.DeleteComment(ctx, comment); err != nil && p.twinErr == nil {
+			p.twinErr = fmt.Errorf("deleting a comment that was posted twice: %w", err)
 		}
 	}
-	return nil
 }
 
 // laterTwins returns the threads that repeat an older one which their run had not seen. A thread in which someone has

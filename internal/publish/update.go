@@ -1,8 +1,10 @@
 package publish
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -19,7 +21,13 @@ func (p *Publication) updateThreads(ctx context.Context, res *result.Result) (cl
 	entries := p.entries(res)
 	for _, t := range p.page.threads {
 		wasOpen := t.isOpen()
-		if updateErr := p.update(ctx, t, p.nextRecord(t, entries, res)); updateErr != nil {
+		e, found := entryOf(entries, t)
+		next := p.nextRecord(t, e, found, res)
+		canBeRestored := t.unreliable && found && e.stands()
+		if !canBeRestored && sameRecord(next, t.record) {
+			continue
+		}
+		if updateErr := p.update(ctx, t, next); updateErr != nil {
 			err = cmp.Or(err, fmt.Errorf("updating the thread of %s: %w", t.Finding.ID, updateErr))
 		}
 		if wasOpen && !t.isOpen() {
@@ -29,14 +37,20 @@ func (p *Publication) updateThreads(ctx context.Context, res *result.Result) (cl
 	return closed, err
 }
 
-// nextRecord returns what a thread is to say after a review.
-func (p *Publication) nextRecord(t *thread, entries []entry, res *result.Result) record {
+// sameRecord compares records as they are stored, where an empty list is the same as none.
+func sameRecord(a, b record) bool {
+	ofA, _ := json.Marshal(a) // plain values always encode
+	ofB, _ := json.Marshal(b)
+	return bytes.Equal(ofA, ofB)
+}
+
+// nextRecord returns what a thread is to say after a review. e is its finding, if that was found.
+func (p *Publication) nextRecord(t *thread, e entry, found bool, res *result.Result) record {
 	next := t.record
 	next.Answers = p.answersTo(t.Finding.ID)
 	if !t.Resolved {
-		next.Spent = slices.DeleteFunc(slices.Clone(t.Spent), func(key string) bool { return key == resolvedKey })
+		next.Spent = withoutResolving(t.Spent)
 	}
-	e, found := entryOf(entries, t)
 	switch {
 	case found && e.stands() && (readEverything(res) || t.isOver() || t.unreliable):
 		next = p.reopened(next, t, e)
@@ -50,6 +64,10 @@ func (p *Publication) nextRecord(t *thread, entries []entry, res *result.Result)
 		next.Finding.ID = e.ID
 	}
 	return next
+}
+
+func withoutResolving(spent []string) []string {
+	return slices.DeleteFunc(slices.Clone(spent), func(key string) bool { return key == resolvedKey })
 }
 
 // reopened returns the record of a finding that stands. If it stands in spite of a dismissal, its code has changed.
@@ -66,7 +84,7 @@ func (p *Publication) reopened(next record, t *thread, e entry) record {
 	now := bounded(e.Finding)
 	now.Rebuttal = nil
 	saysTheSame := then.Title == now.Title && then.Severity == now.Severity && then.Verdict == now.Verdict
-	if !t.isOpen() || !saysTheSame || !sameQuote(then, now) {
+	if !t.isOpen() || t.unreliable || !saysTheSame || !sameQuote(then, now) {
 		next.Finding = now
 		next.Fence = "" // the thread's lines may no longer be the finding's
 	}
@@ -101,19 +119,20 @@ func wouldBeFound(f result.Finding, res *result.Result) bool {
 
 // update makes a thread say what next does. The edit comes last, so that after a death the next run does it all.
 func (p *Publication) update(ctx context.Context, t *thread, next record) error {
-	if pack(next) == pack(t.record) {
-		return nil
-	}
 	unsaid, err := p.reply(ctx, t, next.Answers)
 	if err != nil {
 		return err
 	}
 	isClosed := next.Closed.As != ""
-	if isClosed == t.isOpen() && isClosed != t.Resolved && !p.cannotResolve {
+	changes := isClosed == t.isOpen() || !isClosed && slices.Contains(next.Spent, resolvedKey)
+	if changes && isClosed != t.Resolved && !p.cannotResolve {
 		err := p.forge.Resolve(ctx, t.Thread, isClosed)
 		p.cannotResolve = errors.Is(err, forge.ErrUnsupported)
 		if err != nil && !p.cannotResolve {
 			return err
+		}
+		if err == nil && !isClosed {
+			next.Spent = withoutResolving(next.Spent) // whoever resolves it from now on means it
 		}
 	}
 	if err := p.forge.EditComment(ctx, t.first(), p.body(next, unsaid)); err != nil {
@@ -126,7 +145,7 @@ func (p *Publication) update(ctx context.Context, t *thread, next record) error 
 // reply posts the answers that a thread lacks, and returns those that the forge cannot take as replies.
 func (p *Publication) reply(ctx context.Context, t *thread, answers []answer) (unsaid []report.Answer, _ error) {
 	for _, a := range answers {
-		if t.hasReply(a) {
+		if p.page.replied[a.Key] {
 			continue
 		}
 		err := p.forge.Reply(ctx, t.Thread, marked(answerMark, report.AnswerComment(a.Answer), a.Key))
