@@ -19,8 +19,6 @@ import (
 const (
 	// drainTimeout is how long a finished stream has to close, which lets its connection serve again.
 	drainTimeout = 50 * time.Millisecond
-	// maxStreamBytes bounds a whole stream, in which each token comes with a few hundred bytes around it.
-	maxStreamBytes = 128 << 20
 	// runawayBytes, for each token of the output cap, is more than a reply has unless the server ignores the cap.
 	runawayBytes = 8
 )
@@ -38,7 +36,7 @@ type exchange struct {
 	watch  *limit.Watch
 	sent   atomic.Bool // the server has the request, and may bill it
 	header http.Header
-	body   io.Reader
+	body   boundedBody
 
 	reply        wire.Reply
 	outputEvents int  // how many events brought output
@@ -52,6 +50,7 @@ func (x *exchange) run(parent context.Context) error {
 	defer cancel(nil)
 	x.watch = x.model.watchdog.Start(x.model.timeouts(x.request.ServiceTier), cancel)
 	defer x.watch.Stop()
+	x.body.cancel = cancel
 
 	started := time.Now()
 	err := x.receive(ctx, cancel)
@@ -63,7 +62,7 @@ func (x *exchange) run(parent context.Context) error {
 		x.reply = wire.Reply{Started: true, Finish: wire.AtOutputCap, Usage: wire.Usage{OutputTokens: x.request.OutputCap}}
 		return nil
 	}
-	return cmp.Or(err, x.checkFinish())
+	return cmp.Or(err, x.checkSize(), x.checkFinish())
 }
 
 func (x *exchange) receive(ctx context.Context, cancel context.CancelCauseFunc) error {
@@ -77,6 +76,7 @@ func (x *exchange) receive(ctx context.Context, cancel context.CancelCauseFunc) 
 	for !x.stoppedByUs {
 		before := x.reply
 		err := stream.ReadInto(&x.reply)
+		x.body.event = 0
 		if errors.Is(err, io.EOF) {
 			x.drain(cancel)
 			return nil
@@ -105,7 +105,8 @@ func (x *exchange) noteProgress(before wire.Reply) {
 	if grew || finished {
 		x.watch.SawOutput()
 	}
-	if !finished && x.isPastCap() {
+	goesOn := !finished || grew && before.Finish != wire.Unfinished
+	if goesOn && x.isPastCap() {
 		x.reply.Finish = wire.AtOutputCap
 		x.stoppedByUs = true
 	}
@@ -129,7 +130,7 @@ func (x *exchange) likelyOutputTokens() int {
 func (x *exchange) drain(cancel context.CancelCauseFunc) {
 	timer := time.AfterFunc(drainTimeout, func() { cancel(nil) })
 	defer timer.Stop()
-	_, _ = io.Copy(io.Discard, x.body) // a failure costs only the connection
+	_, _ = io.Copy(io.Discard, &x.body) // a failure costs only the connection
 }
 
 // checkFinish returns an error unless the stream ended with a reply that can be used.
@@ -163,7 +164,7 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	x.header = resp.Header
-	x.body = watchedReader{io.LimitReader(resp.Body, maxStreamBytes), x.watch}
-	resp.Body = readCloser{x.body, resp.Body}
+	x.body.Reader = watchedReader{resp.Body, x.watch}
+	resp.Body = readCloser{&x.body, resp.Body}
 	return resp, nil
 }

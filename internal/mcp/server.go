@@ -4,7 +4,9 @@ package mcp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"sync/atomic"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -61,11 +63,12 @@ func withoutOutputDir(getenv func(string) string) func(string) string {
 }
 
 func (s Server) addTools(lifetime context.Context, server *sdk.Server) {
+	calls := &callLimits{lifetime: lifetime}
 	no := new(false)
 	onlyReads := &sdk.ToolAnnotations{ReadOnlyHint: true, DestructiveHint: no, IdempotentHint: true, OpenWorldHint: no}
 	onlyAdds := &sdk.ToolAnnotations{DestructiveHint: no, IdempotentHint: true, OpenWorldHint: no}
 	asksModel := &sdk.ToolAnnotations{DestructiveHint: no, OpenWorldHint: new(true)}
-	addTool(lifetime, server, s.review, &sdk.Tool{
+	addTool(calls, server, s.review, &sdk.Tool{
 		Name: "review", Title: "Review a change", Annotations: asksModel,
 		Description: "Review a git change, and store the run. " +
 			"By default that is this branch's commits; set dirty to include uncommitted work. " +
@@ -74,22 +77,22 @@ func (s Server) addTools(lifetime context.Context, server *sdk.Server) {
 			"Only the status complete means that all was read. " +
 			"If the reply says running, call again with the same arguments: that waits for the same review.",
 	})
-	addTool(lifetime, server, s.preview, &sdk.Tool{
+	addTool(calls, server, s.preview, &sdk.Tool{
 		Name: "preview", Title: "Preview a review", Annotations: onlyReads,
 		Description: "Show which files review would read with the same arguments, and about what it would cost. " +
 			"It sends nothing.",
 	})
-	addTool(lifetime, server, s.findings, &sdk.Tool{
+	addTool(calls, server, s.findings, &sdk.Tool{
 		Name: "findings", Title: "List open findings", Annotations: onlyReads,
 		Description: "List the open findings of earlier reviews of the checked-out code, worst first. " +
 			"An empty list does not mean that the code was reviewed.",
 	})
-	addTool(lifetime, server, s.dismiss, &sdk.Tool{
+	addTool(calls, server, s.dismiss, &sdk.Tool{
 		Name: "dismiss", Title: "Dismiss a finding", Annotations: onlyAdds,
 		Description: "Decline a finding in .reviewer/dismissed.toml, so that later reviews leave it out. " +
 			"Use it when the user says so, or after rebut has succeeded.",
 	})
-	addTool(lifetime, server, s.rebut, &sdk.Tool{
+	addTool(calls, server, s.rebut, &sdk.Tool{
 		Name: "rebut", Title: "Rebut a finding", Annotations: asksModel,
 		Description: "Have the judge test your objection to a finding against the code, and record its answer. " +
 			"The outcome rebutted closes the finding; upheld leaves it open. " +
@@ -100,12 +103,26 @@ func (s Server) addTools(lifetime context.Context, server *sdk.Server) {
 // A handler answers one tool. The SDK derives the tool's schemas from In and Out.
 type handler[In, Out any] func(context.Context, *sdk.CallToolRequest, In) (Out, error)
 
-// addTool serves a handler. Its calls are cancelled when lifetime ends, and its errors come with their hints.
-func addTool[In, Out any](lifetime context.Context, server *sdk.Server, handle handler[In, Out], tool *sdk.Tool) {
+// maxCalls bounds the calls under way, each of which may hold a whole change in memory.
+const maxCalls = 32
+
+// callLimits are shared by all the tools of a server.
+type callLimits struct {
+	lifetime context.Context // calls are cancelled when it ends
+	underWay atomic.Int32
+}
+
+// addTool serves a handler. Its errors come with their hints.
+func addTool[In, Out any](calls *callLimits, server *sdk.Server, handle handler[In, Out], tool *sdk.Tool) {
 	serve := func(ctx context.Context, call *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
+		defer calls.underWay.Add(-1)
+		if calls.underWay.Add(1) > maxCalls {
+			var none Out
+			return nil, none, fmt.Errorf("at most %d calls are served at once; wait for an answer, and call again", maxCalls)
+		}
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		stopWatching := context.AfterFunc(lifetime, cancel)
+		stopWatching := context.AfterFunc(calls.lifetime, cancel)
 		defer stopWatching()
 		out, err := handle(ctx, call, in)
 		if err != nil {

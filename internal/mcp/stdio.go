@@ -1,17 +1,24 @@
 package mcp
 
 import (
+	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"reviewer/internal/problem"
 )
 
 // drainTime is how long unanswered calls may take once the client's input has ended. Then they are cancelled.
 const drainTime = 3 * time.Second
+
+// maxRequestBytes bounds one message from the client. A longer one ends the server, since its id is unknown.
+const maxRequestBytes = 1 << 20
 
 // stdio is the SDK's transport, except that it answers requests which were piped in. The SDK's own stops as soon as the
 // input ends.
@@ -21,8 +28,29 @@ type stdio struct {
 }
 
 func (s stdio) Connect(ctx context.Context) (sdk.Connection, error) {
-	conn, err := (&sdk.IOTransport{Reader: s.in, Writer: keptOpen{s.out}}).Connect(ctx)
+	conn, err := (&sdk.IOTransport{Reader: &boundedLines{ReadCloser: s.in}, Writer: keptOpen{s.out}}).Connect(ctx)
 	return &drainingConnection{Connection: conn, answered: make(chan struct{}, 1)}, err
+}
+
+// boundedLines fails on a line that is too long. The SDK's own error does not say what the limit is.
+type boundedLines struct {
+	io.ReadCloser
+	length int // of the last line so far
+}
+
+func (b *boundedLines) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	for line := range bytes.Lines(p[:n]) {
+		b.length += len(line)
+		if b.length > maxRequestBytes {
+			return 0, problem.New(fmt.Sprintf("the client sent a request of over %d MB", maxRequestBytes>>20),
+				"send one request to a line, with shorter arguments")
+		}
+		if bytes.HasSuffix(line, []byte("\n")) {
+			b.length = 0
+		}
+	}
+	return n, err
 }
 
 type keptOpen struct{ io.Writer }

@@ -21,6 +21,9 @@ import (
 // MaxQuoteBytes bounds what an Error quotes of a server's words.
 const MaxQuoteBytes = 300
 
+// maxWordsBytes bounds what is searched for the kind of an error. One in a stream may be as long as a reply.
+const maxWordsBytes = 64 << 10
+
 // A Reader turns what went wrong at one endpoint into Errors that hold no credentials.
 type Reader struct {
 	Host        string
@@ -84,10 +87,10 @@ func (r Reader) FromResponse(status int, header http.Header, body []byte) *Error
 	if isJSON {
 		parsed.collect("", tree)
 	} else {
-		parsed.messages = []string{markup.ReplaceAllString(r.Hide(string(body)), " ")}
+		parsed.messages = []string{markup.ReplaceAllString(r.Hide(text.Clip(string(body), maxWordsBytes)), " ")}
 	}
-	message := strings.Join(parsed.messages, ": ")
-	labels := strings.Join(parsed.labels, " ")
+	message := text.Clip(strings.Join(parsed.messages, ": "), maxWordsBytes)
+	labels := text.Clip(strings.Join(parsed.labels, " "), maxWordsBytes)
 	e := &Error{
 		Text:        fmt.Sprintf("%s answered %d", r.Host, status),
 		Status:      status,

@@ -8,8 +8,12 @@ import (
 	"strings"
 )
 
-// maxFalseStarts bounds the places that look like the start of a call and are none, and with that the work.
-const maxFalseStarts = 256
+// Limits on the places that look like the start of a call and are none, and with that on the work.
+const (
+	maxFalseStarts = 256
+	// maxRereadBytes bounds the text after those that name a tool, since all of it may be searched for a closing tag.
+	maxRereadBytes = 32 << 20
+)
 
 // A foundCall is a call in a text.
 type foundCall struct {
@@ -30,6 +34,7 @@ func scan(text string, tools []Definition) []foundCall {
 	var found []foundCall
 	read := 0 // what lies before this is done with
 	falseStarts := 0
+	reread := 0
 	for _, h := range findHeads(text, tools) {
 		if h.start < read {
 			continue
@@ -38,7 +43,10 @@ func scan(text string, tools []Definition) []foundCall {
 		if end == 0 {
 			falseStarts++
 		}
-		if falseStarts > maxFalseStarts || len(found)+len(calls) > MaxCalls {
+		if end == 0 && h.name != "" {
+			reread += len(text) - h.end
+		}
+		if falseStarts > maxFalseStarts || reread > maxRereadBytes || len(found)+len(calls) > MaxCalls {
 			return nil // a part of the calls must not pass for all
 		}
 		found = append(found, calls...)

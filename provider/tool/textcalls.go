@@ -12,6 +12,9 @@ import (
 // maxClosingWords is how many bytes may follow an empty answer in the reasoning. After more, it was a draft.
 const maxClosingWords = 200
 
+// maxSearchedBytes bounds a reply in which calls are looked for. That is about 250,000 tokens.
+const maxSearchedBytes = 1 << 20
+
 // WrittenCalls are the calls that a model wrote as text.
 type WrittenCalls struct {
 	Calls []Call
@@ -21,7 +24,7 @@ type WrittenCalls struct {
 // CallsInText returns the calls in a reply's content, or else those that its reasoning ends with, or else nil.
 // The last of tools is the submit tool. shown is all that the model was shown: a call that it quotes from that is none.
 func CallsInText(content, reasoning string, tools []Definition, shown []string) *WrittenCalls {
-	if len(tools) == 0 {
+	if len(tools) == 0 || len(content)+len(reasoning) > maxSearchedBytes {
 		return nil
 	}
 	finder := callFinder{tools, sync.OnceValue(func() string { return skeleton(strings.Join(shown, "\x00")) })}

@@ -158,10 +158,20 @@ func TestWhatOnlyLooksLikeAnAnswer(t *testing.T) {
 		"a tag in a value":  {`<function=grep><parameter=pattern></parameter> or </function></parameter></function>`, "", `grep{"pattern":"</parameter> or </function>"}`},
 		"a thinking tag":    {`<tool_call>{"name":"grep","arguments":{"pattern":"</think>"}}</tool_call>`, "", `grep{"pattern":"</think>"}`},
 		"a call in a value": {`[grep(pattern='` + empty + `')]`, "", "grep" + string(Encode(Object{"pattern": empty}))},
+		"past the limit":    {strings.Repeat("x", maxSearchedBytes) + "\n" + named, "", ""},
 		"endless nesting":   {strings.Repeat(`{"a":[`, 1000), "", ""},
 	} {
 		if got := understood(c.content, c.reasoning); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestOpenCallsAreBoundedByTheTextAfterThem(t *testing.T) {
+	open := strings.Repeat("grep\n", 200)
+	for length, want := range map[int]int{1000: 1, 200_000: 0} {
+		if got := len(scan(open+strings.Repeat("x", length)+named, testTools)); got != want {
+			t.Errorf("before %d bytes: %d calls, want %d", length, got, want)
 		}
 	}
 }

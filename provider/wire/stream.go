@@ -10,8 +10,11 @@ import (
 	"reviewer/provider/fault"
 )
 
-// maxLineBytes bounds one line of a stream, and a reply that is not streamed.
-const maxLineBytes = 16 << 20
+// MaxEventBytes is the limit that a Transport sets on one event of a stream, and on a reply that is not streamed.
+const MaxEventBytes = 16 << 20
+
+// maxLineBytes bounds buffers. It is higher, so that the Transport's refusal comes first.
+const maxLineBytes = 2 * MaxEventBytes
 
 // A lineReader reads what next returns, call after call.
 type lineReader struct {
