@@ -13,13 +13,11 @@ const maxFileName = 255
 func TokensInNames(text string) []string {
 	var tokens []string
 	tried := map[string]bool{}
-	for start := 0; start < len(text); start++ {
-		end := skip(text, start, tokenBytes)
-		if run := text[start:end]; len(run) >= minToken && !tried[run] && hasGeneratedPart(run) {
+	for start, end := range longRuns(text) {
+		if run := text[start:end]; !tried[run] && hasGeneratedPart(run) {
 			tried[run] = true
 			tokens = append(tokens, tokensInPath(run)...)
 		}
-		start = end
 	}
 	slices.Sort(tokens)
 	return slices.Compact(tokens)

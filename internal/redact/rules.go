@@ -48,12 +48,12 @@ type keyword struct {
 }
 
 // keywords holds the keywords of all rules in use by their first bytes. It is built when a text first needs it.
-var keywords = sync.OnceValue(func() map[trigram][]keyword {
+var keywords = sync.OnceValue(func() *[trigrams][]keyword {
 	var set struct{ Rules []rule }
 	if err := toml.Unmarshal([]byte(config.DefaultConfig), &set); err != nil {
 		panic("the built-in rules of betterleaks cannot be read: " + err.Error())
 	}
-	index := map[trigram][]keyword{}
+	var index [trigrams][]keyword
 	for _, r := range slices.Concat(missingRules, set.Rules) {
 		if !r.isForToken() {
 			continue
@@ -63,7 +63,7 @@ var keywords = sync.OnceValue(func() map[trigram][]keyword {
 			index[trigramOf(word)] = append(index[trigramOf(word)], keyword{word, &r})
 		}
 	}
-	return index
+	return &index
 })
 
 // isForToken leaves out the rules that go by names and commands, which cannot tell a literal from code, and those

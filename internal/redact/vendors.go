@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"iter"
 	"strings"
 
 	"reviewer/review/lang"
@@ -21,21 +22,41 @@ var (
 
 // vendorTokens finds tokens by their form. Rules run only where something looks generated, which little in code does.
 func (s *scanner) vendorTokens() {
-	for start := 0; start < len(s.text); start++ {
-		if !tokenBytes[s.text[start]] {
-			start += escapeLetters(s.text, start)
+	for start, end := range longRuns(s.text) {
+		if start > 0 {
+			start += escapeLetters(s.text, start-1)
+		}
+		if end-start < minToken || !hasGeneratedPart(s.text[start:end]) {
 			continue
 		}
-		end := skip(s.text, start, tokenBytes)
-		if end-start >= minToken && hasGeneratedPart(s.text[start:end]) {
-			for from := start; from < end; from += maxToken / 2 {
-				s.tokensIn(from, min(end, from+maxToken))
-				if from+maxToken >= end {
-					break
-				}
+		for from := start; ; from += maxToken / 2 {
+			s.tokensIn(from, min(end, from+maxToken))
+			if from+maxToken >= end {
+				break
 			}
 		}
-		start = end + escapeLetters(s.text, end)
+	}
+}
+
+// longRuns yields the bounds of the runs of token bytes that are long enough to hold a token.
+func longRuns(text string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		// Looking back from where the shortest token would end passes over most short words unread.
+		for start := 0; start+minToken <= len(text); {
+			from := start + minToken
+			for from > start && tokenBytes[text[from-1]] {
+				from--
+			}
+			if from > start {
+				start = from
+				continue
+			}
+			end := skip(text, start+minToken, tokenBytes)
+			if !yield(start, end) {
+				return
+			}
+			start = end
+		}
 	}
 }
 
@@ -56,7 +77,11 @@ func (s *scanner) tokensIn(start, end int) {
 	}
 	offset := start - len(context)
 	window := s.text[offset:end]
-	for _, k := range keywordsIn(strings.ToLower(window)) {
+	searched := window
+	if isLongPayload(s.text[start:end]) { // it holds keywords by chance, and only its start can be that of a token
+		searched = window[:len(context)+maxContext]
+	}
+	for _, k := range keywordsIn(strings.ToLower(searched)) {
 		matches := k.rule.pattern().FindAllStringSubmatchIndex(window, -1)
 		passed := start
 		for _, match := range matches {
@@ -70,6 +95,12 @@ func (s *scanner) tokensIn(start, end int) {
 			s.prefixedToken(k, start, end)
 		}
 	}
+}
+
+// isLongPayload reports whether a run is base64 or hex, and longer than any path.
+func isLongPayload(run string) bool {
+	run = strings.TrimRight(run, "=")
+	return len(run) >= 512 && skip(run, 0, payloadBytes) == len(run) && !strings.Contains(run, "=")
 }
 
 // secretGroup returns the bounds of the secret in a match of a rule.
