@@ -48,7 +48,9 @@ type Listing struct {
 	Path string
 	Rows []Row
 
-	foldedRows func() []string // of a whole listing, which is searched many times
+	// A whole listing is searched many times, so it keeps these.
+	foldedRows    func() []string
+	squeezedSides func() []side
 }
 
 func wholeListing(path string, before, after *code.File, d *code.Diff) Listing {
@@ -80,7 +82,12 @@ func wholeListing(path string, before, after *code.File, d *code.Diff) Listing {
 		}
 	}
 	keepUpTo(len(current))
-	return Listing{path, rows, sync.OnceValue(func() []string { return fold(rows) })}
+	return Listing{
+		Path:          path,
+		Rows:          rows,
+		foldedRows:    sync.OnceValue(func() []string { return fold(rows) }),
+		squeezedSides: sync.OnceValue(Listing{Path: path, Rows: rows}.sides),
+	}
 }
 
 // Lines returns the rows that are new lines start to end, as context.

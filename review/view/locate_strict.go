@@ -21,10 +21,7 @@ type Citation struct {
 // Cite is Locate for evidence: it finds a quote only if all of it is there, in that order. Spacing, line breaks,
 // kinds of quotation mark and the labels of placeholders do not count.
 func (l Listing) Cite(quote string, stated int) (Citation, bool) {
-	sides := []side{l.sideWithout(Removed)}
-	if l.Count(Removed) > 0 {
-		sides = append(sides, l.sideWithout(Added), l.sideWithout("")) // the last is for a quote of the diff itself
-	}
+	sides := l.sides()
 	for _, reading := range quoteVariants(quote) {
 		if citation, ok := l.citeParts(sides, omission.Split(reading, -1), stated); ok {
 			return citation, true
@@ -79,11 +76,27 @@ type side struct {
 // A span is where a row stands in a side's text.
 type span struct{ row, start, end int }
 
-func (l Listing) sideWithout(mark Mark) side {
+// sides returns the new version and, if anything was removed, the old one and the diff itself.
+func (l Listing) sides() []side {
+	if l.squeezedSides != nil {
+		return l.squeezedSides()
+	}
+	squeezed := make([]string, len(l.Rows))
+	for i, row := range l.Rows {
+		squeezed[i] = squeeze(row.Text)
+	}
+	sides := []side{l.sideWithout(Removed, squeezed)}
+	if l.Count(Removed) > 0 {
+		sides = append(sides, l.sideWithout(Added, squeezed), l.sideWithout("", squeezed))
+	}
+	return sides
+}
+
+func (l Listing) sideWithout(mark Mark, squeezedRows []string) side {
 	s := side{Listing: l}
 	var b strings.Builder
 	for i, row := range l.Rows {
-		if squeezed := squeeze(row.Text); row.Mark != mark && squeezed != "" {
+		if squeezed := squeezedRows[i]; row.Mark != mark && squeezed != "" {
 			s.spans = append(s.spans, span{i, b.Len(), b.Len() + len(squeezed)})
 			b.WriteString(squeezed)
 		}
