@@ -2,9 +2,7 @@ package precheck
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"math"
 	"path"
 	"slices"
 
@@ -36,10 +34,10 @@ func removedSymbols(ctx context.Context, in Input) ([]result.Finding, error) {
 	reported := map[result.Evidence]bool{}
 	declared := outlines{}
 	for _, r := range all {
-		uses, err := r.danglingUses(ctx, in, holders[r.Name], declared)
-		if err != nil && !errors.Is(err, repo.ErrTooLarge) {
+		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
+		uses := r.danglingUses(in, holders[r.Name], declared)
 		if len(uses) > 0 && !reported[uses[0]] {
 			reported[uses[0]] = true
 			findings = append(findings, placed(result.Finding{
@@ -93,13 +91,11 @@ func (o outlines) has(file *code.File, name string) bool {
 }
 
 // danglingUses returns the lines that meant the removed declaration, if nothing has taken its place.
-func (r removal) danglingUses(
-	ctx context.Context, in Input, holders []string, declared outlines,
-) ([]result.Evidence, error) {
+func (r removal) danglingUses(in Input, holders []string, declared outlines) []result.Evidence {
 	if len(holders) > maxHolders {
-		return nil, nil
+		return nil
 	}
-	var users []*code.File
+	var inScope, users []*code.File
 	for _, name := range holders {
 		file, err := in.Head.File(name)
 		if err != nil || scopeOf(name) != r.scope {
@@ -108,37 +104,32 @@ func (r removal) danglingUses(
 		own := declared.has(file, r.Name)
 		// Macros hide declarations from an outline, so any mention in a header may be a source's replacement.
 		if own && r.replacedBy(file) || isHeader(name) && !isHeader(r.diff.Old.Path) {
-			return nil, nil
+			return nil
 		}
-		if !own && !lang.Fixture.Is(name) && !lang.Vendored.Is(name) && len(r.meant(in.Head, file, linesOf(file))) > 0 {
+		inScope = append(inScope, file)
+		mayUse := !own && !lang.Fixture.Is(name) && !lang.Vendored.Is(name)
+		if mayUse && len(r.meant(in.Head, file, file.LinesUsing(r.Name))) > 0 {
 			users = append(users, file)
 		}
 	}
-	if len(users) == 0 {
-		return nil, nil
+	// Masking a file is slow, so linesUsing waits until there are users.
+	suppliesName := func(file *code.File) bool { return r.reboundForAll(file, r.linesUsing(file)) }
+	if len(users) == 0 || slices.ContainsFunc(inScope, suppliesName) {
+		return nil
 	}
-	// Only now is it worth indexing the tree, which tells code from comments and strings.
-	hits, _, err := in.Head.Uses(ctx, r.Name, math.MaxInt)
-	if err != nil {
-		return nil, err
-	}
-	return r.confirm(in, users, hits), nil
+	return r.confirm(in, users)
+}
+
+// linesUsing returns the lines of a file whose code holds the removed name, outside comments, strings and secrets.
+func (r removal) linesUsing(file *code.File) []int {
+	return slices.DeleteFunc(file.LinesUsing(r.Name), func(line int) bool { return !file.IsUnmasked(r.Name, line) })
 }
 
 // confirm returns the users' lines of code that mean the removed declaration, unless the name has a new source.
-func (r removal) confirm(in Input, users []*code.File, hits []code.Hit) []result.Evidence {
+func (r removal) confirm(in Input, users []*code.File) []result.Evidence {
 	var uses []result.Evidence
-	linesIn := map[string][]int{}
-	for _, h := range hits {
-		linesIn[h.Path] = append(linesIn[h.Path], h.Line)
-	}
-	for name, lines := range linesIn {
-		if file, err := in.Head.File(name); err == nil && r.reboundForAll(file, lines) {
-			return nil
-		}
-	}
 	for _, file := range users {
-		lines := linesIn[file.Path]
+		lines := r.linesUsing(file)
 		if r.visibleIn(file) && r.reboundIn(file, lines) {
 			continue
 		}
@@ -161,12 +152,4 @@ func testRank(file string) int {
 		return 1
 	}
 	return 0
-}
-
-func linesOf(file *code.File) []int {
-	lines := make([]int, len(file.Raw()))
-	for i := range lines {
-		lines[i] = i + 1
-	}
-	return lines
 }
