@@ -13,9 +13,10 @@ import (
 	"reviewer/review/result"
 )
 
-// check returns the claims that need no model: those of the built-in checks, and of failed warning gates.
-func (r *runState) check(ctx context.Context) rerun.Checked {
-	findings, err := runBuiltInChecks(ctx, r.change, r.account)
+// check returns the claims that need no model: those of the built-in checks, and of failed warning gates. It does not
+// run the checks that are known to pass.
+func (r *runState) check(ctx context.Context, knownToPass []string) rerun.Checked {
+	findings, err := runBuiltInChecks(ctx, r.change, r.account, knownToPass...)
 	_ = r.problems.add(ctx, "the built-in checks did not finish", err)
 	var claims []*judge.Claim
 	for _, finding := range findings {
@@ -27,11 +28,18 @@ func (r *runState) check(ctx context.Context) rerun.Checked {
 			claims = append(claims, r.claimOfGate(gate))
 		}
 	}
-	return rerun.Checked{Claims: claims, Finished: err == nil, Gates: gates}
+	checked := rerun.Checked{Claims: claims, Finished: err == nil, Gates: gates}
+	if checked.Finished {
+		checked.Passed = precheck.Passed(findings)
+	}
+	return checked
 }
 
-func runBuiltInChecks(ctx context.Context, change *repo.Change, a *account.Account) ([]result.Finding, error) {
-	return precheck.Run(ctx, precheck.Input{Change: change, Base: a.View.Base, Head: a.View.Head, Diffs: a.Diffs()})
+func runBuiltInChecks(
+	ctx context.Context, change *repo.Change, a *account.Account, skip ...string,
+) ([]result.Finding, error) {
+	input := precheck.Input{Change: change, Base: a.View.Base, Head: a.View.Head, Diffs: a.Diffs()}
+	return precheck.Run(ctx, input, skip...)
 }
 
 func (r *runState) claimOfCheck(f result.Finding) *judge.Claim {

@@ -20,7 +20,7 @@ func Identify(ctx context.Context, change *repo.Change, opts Options) (string, e
 	if err != nil {
 		return "", err
 	}
-	return rerun.NewBases(ctx, r.account).ChangeID(opts.setup(opts.Instructions.Items)), nil
+	return rerun.NewBases(ctx, r.account, r.reuse).ChangeID(opts.setup(opts.Instructions.Items)), nil
 }
 
 // AddsMaskedLines reports whether a change adds lines that a model sees only in part. Two such changes can have one

@@ -18,6 +18,9 @@ type Options struct {
 	Prior        Prior
 	Show         Show
 	Watch        Watch
+
+	// Program identifies this build. A run reuses the local work of Prior.Run only if that had the same; "" reuses none.
+	Program string
 }
 
 // Scope says which files are read.

@@ -32,13 +32,18 @@ type reviewPlan struct {
 	// These take long, so each does its work on first use. find starts them once the first request is out.
 	bases    *rerun.Bases
 	changeID func() string
-	checks   func() []*judge.Claim // the claims of built-in checks and gates
+	checked  func() rerun.Checked
+	checks   func() []*judge.Claim // the claims of built-in checks and gates, compared with the earlier run's
 }
 
 // plan decides which items read which code. It asks a model only if an item's condition has a question for one.
 func (r *runState) plan(ctx context.Context) *reviewPlan {
 	allItems := r.opts.Instructions.Items
-	p := &reviewPlan{bases: rerun.NewBases(ctx, r.account)}
+	p := &reviewPlan{bases: rerun.NewBases(ctx, r.account, r.reuse)}
+	p.checked = sync.OnceValue(func() rerun.Checked { return r.check(ctx, r.reuse.PassedChecks()) })
+	if r.opts.Prior.Run != nil {
+		go p.checked() // there may be no model to wait for later
+	}
 	p.changeID = sync.OnceValue(func() string { return p.bases.ChangeID(r.opts.setup(allItems)) })
 
 	p.chooseItems(allItems, func(item checklist.Item) decision { return r.decide(ctx, item, p.changeID) })
@@ -47,7 +52,7 @@ func (r *runState) plan(ctx context.Context) *reviewPlan {
 	r.buildOnEarlier(p)
 	p.carried = p.earlier.Carry(ctx)
 	p.repeats = p.earlier.Repeats(p.carried)
-	p.checks = sync.OnceValue(func() []*judge.Claim { return p.earlier.CompareChecks(r.check(ctx)) })
+	p.checks = sync.OnceValue(func() []*judge.Claim { return p.earlier.CompareChecks(p.checked()) })
 
 	if len(r.account.Waiting()) == 0 {
 		p.prefix.rules = wholeRulebook(r.opts.Instructions) // the judge may still need the rules

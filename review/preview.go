@@ -75,7 +75,7 @@ func Preview(ctx context.Context, change *repo.Change, opts Options, room int) (
 	})
 	r.account.AssignReaders(p.items)
 	if opts.Agents.Finder != nil {
-		p.bases = rerun.NewBases(ctx, r.account)
+		p.bases = rerun.NewBases(ctx, r.account, r.reuse)
 		r.buildOnEarlier(p)
 	}
 	r.formShards(p, room)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"reviewer/review/rerun"
 	"reviewer/review/result"
 )
 
@@ -45,6 +46,7 @@ func (r *runState) reviewResult(p *reviewPlan, ranked ranking, summary string) *
 	res.Decisions = p.decisions
 	res.Setup = r.opts.setup(p.items)
 	res.ChangeID = p.changeID()
+	res.LocalWork = rerun.RecordWork(r.opts.Program, r.change, p.bases, p.checked())
 	res.Since = p.earlier.StartedAt()
 	if items := r.opts.Instructions.Items; len(items) > 0 && items[0].MemberOf != "" {
 		res.Panel = r.opts.Instructions.Panel

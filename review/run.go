@@ -14,6 +14,7 @@ import (
 	"reviewer/checklist"
 	"reviewer/review/account"
 	"reviewer/review/repo"
+	"reviewer/review/rerun"
 	"reviewer/review/result"
 )
 
@@ -56,7 +57,7 @@ func RunChecks(ctx context.Context, change *repo.Change, opts Options) (*result.
 		f.Skip("no model was asked")
 	}
 
-	claims := r.check(ctx).Claims
+	claims := r.check(ctx, nil).Claims
 	r.dismissPlainRepeats(claims)
 	ranked := r.rank(claims, opts.Show)
 
@@ -77,6 +78,7 @@ type runState struct {
 	opts     Options
 	started  time.Time
 	account  *account.Account
+	reuse    *rerun.Reuse // the earlier run's local work that still holds; may be nil
 	progress *progress
 	problems *problems
 
@@ -88,17 +90,22 @@ type runState struct {
 func start(ctx context.Context, change *repo.Change, opts Options) (*runState, error) {
 	started := time.Now()
 	files, err := account.Open(ctx, change, opts.filter())
-	if err == nil && opts.Agents.Finder != nil {
-		err = files.SplitIntoUnits(opts.Instructions.forFile)
-	}
 	if err != nil {
 		return nil, err
+	}
+	var reuse *rerun.Reuse
+	if opts.Agents.Finder != nil {
+		reuse = rerun.FindReuse(ctx, opts.Prior.Run, opts.Program, change, files)
+		if err := files.SplitIntoUnits(opts.Instructions.forFile, reuse.UnitsOf); err != nil {
+			return nil, err
+		}
 	}
 	return &runState{
 		change:   change,
 		opts:     opts,
 		started:  started,
 		account:  files,
+		reuse:    reuse,
 		progress: newProgress(opts.Watch),
 		problems: &problems{},
 		outcomes: itemOutcomes{},

@@ -61,6 +61,7 @@ func optionsFor(t *testing.T, e *testkit.Endpoint, limits provider.Limits) Optio
 	return Options{
 		Instructions: Instructions{Depth: checklist.Standard, Items: items, Prompts: checklist.DefaultPrompts()},
 		Agents:       Agents{Finder: model, Judge: model, Concurrency: 16},
+		Program:      "test",
 	}
 }
 

@@ -85,5 +85,7 @@ func (r *Reviewer) Options() review.Options {
 		Agents: r.agents,
 		Prior:  review.Prior{Run: r.earlier, Dismissals: r.dismissals},
 		Show:   review.Show{MinSeverity: result.Severity(run.MinSeverity), MaxFindings: run.MaxFindings},
+
+		Program: programID(),
 	}
 }

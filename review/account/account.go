@@ -77,14 +77,20 @@ func Open(ctx context.Context, change *repo.Change, filter Filter) (*Account, er
 	return a, nil
 }
 
-// SplitIntoUnits gives each waiting file its Units. salt returns whatever, beside its code, decides how a file is read.
-func (a *Account) SplitIntoUnits(salt func(*File) string) error {
+// SplitIntoUnits gives each waiting file its Salt and its Units. known returns a file's units if an earlier run has
+// worked them out, and otherwise nil.
+func (a *Account) SplitIntoUnits(salt func(*File) string, known func(*File) []Unit) error {
 	var g errgroup.Group
 	g.SetLimit(runtime.GOMAXPROCS(0))
 	for _, f := range a.Waiting() {
 		g.Go(func() error {
+			f.Salt = salt(f)
+			f.Units = known(f)
+			if f.Units != nil {
+				return nil
+			}
 			whole, err := a.View.Listing(f.Path)
-			f.Units = unitsOf(whole, f.Diff, salt(f))
+			f.Units = unitsOf(whole, f.Diff, f.Salt)
 			return err
 		})
 	}

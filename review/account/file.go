@@ -3,6 +3,8 @@ package account
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"sync"
 
 	"reviewer/review/code"
 	"reviewer/review/repo"
@@ -18,10 +20,12 @@ type File struct {
 	Kind    Kind
 	Readers []string // the ids of the checklist items that are to read it
 	Units   []Unit   // only if a model is to read it
+	Salt    string   // whatever, beside its code, decides how it is read
 
 	objectIDs string // git's ids of both sides; for a withheld file, the commit's
 	readings  int    // how often an item has read a part of it
 	misses    int    // how often an item has failed to
+	sameCode  func() bool
 }
 
 func newFile(change *repo.Change, changed repo.FileChange) *File {
@@ -29,6 +33,9 @@ func newFile(change *repo.Change, changed repo.FileChange) *File {
 	if changed.Kind() == "renamed" {
 		f.OldPath = changed.Old.Path
 	}
+	f.sameCode = sync.OnceValue(func() bool {
+		return slices.Equal(strings.Fields(f.Diff.Before.Code()), strings.Fields(f.Diff.After.Code()))
+	})
 	f.objectIDs = changed.Old.ID + changed.New.ID
 	if change.Head.Withheld(changed.Path) || change.Base.Withheld(changed.Old.Path) {
 		f.objectIDs = change.Head.Commit() // a short file could be guessed from a digest of its blob's id
@@ -43,6 +50,9 @@ func (f *File) Names() []string {
 	}
 	return []string{f.Path, f.OldPath}
 }
+
+// HasSameCode reports whether the two sides, which must both have text, differ only in comments, strings and spacing.
+func (f *File) HasSameCode() bool { return f.sameCode() }
 
 // IsWaiting reports whether a model is to read the file in this run.
 func (f *File) IsWaiting() bool { return f.Status == "" }

@@ -14,9 +14,10 @@ import (
 // A Unit is a function with changes in it, or a stretch of changed rows outside functions. A later run need not read a
 // unit again while it stays the same.
 type Unit struct {
-	From, To   int    // rows of the file's whole listing; To is exclusive
-	Digest     string // of its rows and what they stand in, but of no line number or path
-	IsFunction bool
+	From, To      int    // rows of the file's whole listing; To is exclusive
+	Line, EndLine int    // of the head, where those rows stand
+	Digest        string // of its rows and what they stand in, but of no line number or path
+	IsFunction    bool
 
 	ReadEarlier bool // an earlier run read it, and that reading still holds
 	Outdated    bool // an earlier run read it, but code that it depends on has changed since
@@ -53,6 +54,8 @@ func unitsOf(whole view.Listing, d *code.Diff, salt string) []Unit {
 	}
 	around := SurroundingsOf(whole.Rows, d.After)
 	for i, u := range units {
+		units[i].Line = whole.Rows[u.From].At
+		units[i].EndLine = whole.Rows[u.To-1].At
 		units[i].Digest = u.digest(around, d, salt)
 	}
 	return units

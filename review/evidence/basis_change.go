@@ -80,7 +80,7 @@ func settingsAddedBy(diffs []*code.Diff) func() map[string][]code.Line {
 	return sync.OnceValue(func() map[string][]code.Line {
 		index := map[string][]code.Line{}
 		for _, d := range diffs {
-			if d.After == nil || d.After.Syntax != lang.PlainText || d.After.Partition.Family == code.ProseFamily {
+			if d.After == nil || !holdsSettings(d.After) {
 				continue
 			}
 			for _, edit := range d.Edits {
@@ -95,6 +95,11 @@ func settingsAddedBy(diffs []*code.Diff) func() map[string][]code.Line {
 		}
 		return index
 	})
+}
+
+// holdsSettings reports whether f is settings, a schema or a script.
+func holdsSettings(f *code.File) bool {
+	return f.Syntax == lang.PlainText && f.Partition.Family != code.ProseFamily
 }
 
 // addSettings adds the lines that the change adds to settings, schemas and scripts, where the code names them.

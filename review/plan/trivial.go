@@ -68,18 +68,16 @@ func (p Piece) changesCode() bool {
 	if d.Before == nil || d.After == nil {
 		return true
 	}
-	// Code has no comments, and no contents of strings: so the changed rows must be empty in it too.
-	before := strings.Split(d.Before.Code(), "\n")
-	after := strings.Split(d.After.Code(), "\n")
 	for _, row := range p.Rows {
-		lines := after
+		side := d.After
 		if row.Mark == view.Removed {
-			lines = before
+			side = d.Before
 		}
-		if row.Changed() && (row.Line < 1 || row.Line > len(lines) || strings.TrimSpace(lines[row.Line-1]) != "") {
+		// Code has no comments, and no contents of strings: so the changed rows must be empty in it too.
+		if row.Changed() && (row.Line > side.LineCount() || strings.TrimSpace(side.CodeOf(row.Line, row.Line)) != "") {
 			return true
 		}
 	}
 	// The marks of a block comment can switch off the unchanged lines between them.
-	return !slices.Equal(strings.Fields(d.Before.Code()), strings.Fields(d.After.Code()))
+	return !p.File.HasSameCode()
 }

@@ -3,12 +3,14 @@
 package precheck
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"reviewer/review/code"
 	"reviewer/review/repo"
@@ -22,10 +24,13 @@ type Input struct {
 	Diffs      []*code.Diff // the changed text files that are not excluded, vendored, generated or minified
 }
 
-var checks = []struct {
+// A check is one built-in check.
+type check struct {
 	id, category string
-	run          func(context.Context, Input) ([]result.Finding, error)
-}{
+	find         func(context.Context, Input) ([]result.Finding, error)
+}
+
+var checks = []check{
 	{"conflict-marker", "correctness", conflictMarkers},
 	{"syntax", "correctness", brokenSyntax},
 	{"secret", "security", addedSecrets},
@@ -35,27 +40,50 @@ var checks = []struct {
 	{"xcode-resource", "correctness", xcodeResources},
 }
 
-// Run returns the findings of every check, confirmed and with masked quotes. The caller adds ID, Fingerprint, Code
-// and LineHash.
-func Run(ctx context.Context, in Input) ([]result.Finding, error) {
-	var findings []result.Finding
-	for _, check := range checks {
-		found, err := check.run(ctx, in)
-		if err == nil {
-			err = ctx.Err()
-		}
-		if err != nil {
-			return nil, fmt.Errorf("built-in check %s: %w", check.id, err)
-		}
-		for _, f := range found {
-			f.Category = check.category
-			f.Verdict = result.Confirmed
-			f.RaisedBy = []string{check.id}
-			f.EndLine = max(f.EndLine, f.Line)
-			findings = append(findings, f)
+// Run returns the findings of every check whose id is not in skip, confirmed and with masked quotes. The caller adds
+// ID, Fingerprint, Code and LineHash.
+func Run(ctx context.Context, in Input, skip ...string) ([]result.Finding, error) {
+	findings := make([][]result.Finding, len(checks))
+	errs := make([]error, len(checks))
+	var running sync.WaitGroup
+	for i, c := range checks {
+		if !slices.Contains(skip, c.id) {
+			running.Go(func() { findings[i], errs[i] = c.run(ctx, in) })
 		}
 	}
+	running.Wait()
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	return slices.Concat(findings...), nil
+}
+
+func (c check) run(ctx context.Context, in Input) ([]result.Finding, error) {
+	findings, err := c.find(ctx, in)
+	if err == nil {
+		err = ctx.Err()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("built-in check %s: %w", c.id, err)
+	}
+	for i := range findings {
+		f := &findings[i]
+		f.Category = c.category
+		f.Verdict = result.Confirmed
+		f.RaisedBy = []string{c.id}
+		f.EndLine = max(f.EndLine, f.Line)
+	}
 	return findings, nil
+}
+
+// Passed returns the ids of the checks that raised none of the findings.
+func Passed(findings []result.Finding) (ids []string) {
+	for _, c := range checks {
+		if !slices.ContainsFunc(findings, func(f result.Finding) bool { return f.RaisedBy[0] == c.id }) {
+			ids = append(ids, c.id)
+		}
+	}
+	return ids
 }
 
 // maxEvidence is how many lines a finding cites.

@@ -19,24 +19,27 @@ import (
 // such as the definitions and imports that they use. A reading holds only while its basis stays the same.
 type Bases struct {
 	account *account.Account
+	reuse   *Reuse
 	all     func() map[*account.File]*fileBasis
 }
 
 type fileBasis struct {
 	units   []evidence.Basis // one for each of the file's units
 	anchors []anchor         // tell whether the units have changed their order
-	imports []string         // digests of all its imports
+	order   []string         // what a result keeps of the anchors
+	follows []string         // the anchors before the functions that the change adds
+	imports map[string]bool  // digests of its imports
 	unnamed []string         // digests of the imports that its code never mentions, and that any unit may therefore need
 }
 
-// NewBases prepares to trace the bases of the waiting files. The work is done on first use. It ignores the end of ctx,
-// since a stopped run must still record what it has read.
-func NewBases(ctx context.Context, a *account.Account) *Bases {
+// NewBases prepares to trace the bases of the waiting files, but for those that reuse has. The work is done on first
+// use. It ignores the end of ctx, since a stopped run must still record what it has read.
+func NewBases(ctx context.Context, a *account.Account, reuse *Reuse) *Bases {
 	units := map[*account.File][]account.Unit{}
 	for _, f := range a.Waiting() {
 		units[f] = slices.Clone(f.Units) // the finders mark the originals meanwhile
 	}
-	b := &Bases{account: a}
+	b := &Bases{account: a, reuse: reuse}
 	b.all = sync.OnceValue(func() map[*account.File]*fileBasis { return b.traceAll(context.WithoutCancel(ctx), units) })
 	return b
 }
@@ -55,7 +58,9 @@ func (b *Bases) traceAll(ctx context.Context, units map[*account.File][]account.
 	for f, ofFile := range units {
 		basis := &fileBasis{units: make([]evidence.Basis, len(ofFile))}
 		all[f] = basis
-		if len(ofFile) > 0 && f.Diff.After != nil {
+		if recorded := b.reuse.basisOf(f); recorded != nil {
+			all[f] = recorded
+		} else if len(ofFile) > 0 && f.Diff.After != nil {
 			g.Go(func() error { return b.traceFile(basis, tracer, f.Diff.After, ofFile) })
 		}
 	}
@@ -68,19 +73,21 @@ func (b *Bases) traceFile(basis *fileBasis, tracer *evidence.Tracer, file *code.
 	if err != nil {
 		return err
 	}
+	basis.anchors = anchorsOf(whole.Rows, file, units)
+	basis.order = orderOf(basis.anchors)
+	basis.follows = beforeAdded(basis.anchors)
 	for i, u := range units {
 		if u.IsBlank() {
 			continue
 		}
-		basis.units[i] = tracer.Basis(file, whole.Rows[u.From].At, whole.Rows[u.To-1].At)
+		basis.units[i] = tracer.Basis(file, u.Line, u.EndLine)
 		if slices.ContainsFunc(basis.units[i].Secrets, b.isUncommitted) {
 			// No later run can look up which secret it was, so none may match this digest.
 			basis.units[i].Digest = result.Digest(rand.Text())
 		}
 	}
-	basis.anchors = anchorsOf(whole.Rows, file, units)
 	imports, unnamed := tracer.Imports(file)
-	basis.imports = digestsOf(imports)
+	basis.imports = setOf(digestsOf(imports))
 	basis.unnamed = digestsOf(unnamed)
 	return nil
 }
@@ -110,11 +117,7 @@ func (b *Bases) ChangeID(setup result.Setup) string {
 		for _, ofUnit := range basis.units {
 			parts = append(parts, ofUnit.Digest)
 		}
-		for i, a := range basis.anchors {
-			if a.added && i > 0 { // only a new function can stand anywhere; other units stand where the base has them
-				parts = append(parts, basis.anchors[i-1].key)
-			}
-		}
+		parts = append(parts, basis.follows...)
 	}
 	return result.Digest(parts...)
 }
@@ -127,7 +130,7 @@ func (b *Bases) Record(coverage []result.File) {
 		if basis == nil || reported.Read == nil {
 			continue
 		}
-		reported.Order = orderOf(basis.anchors)
+		reported.Order = basis.order
 		reported.Imports = basis.unnamed
 		for j, u := range f.Units {
 			if f.HasRead(u) {

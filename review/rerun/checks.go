@@ -11,7 +11,8 @@ import (
 // Checked is what the built-in checks and the gates found in this run.
 type Checked struct {
 	Claims   []*judge.Claim
-	Finished bool // the built-in checks ran to their end
+	Finished bool     // the built-in checks ran to their end
+	Passed   []string // the built-in checks that found nothing
 	Gates    []result.Gate
 }
 

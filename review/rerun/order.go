@@ -63,6 +63,17 @@ func orderOf(anchors []anchor) (keys []string) {
 	return keys
 }
 
+// beforeAdded returns the anchor before each added function. Only such a function can stand anywhere; other units
+// stand where the base has them.
+func beforeAdded(anchors []anchor) (keys []string) {
+	for i, a := range anchors {
+		if a.added && i > 0 {
+			keys = append(keys, anchors[i-1].key)
+		}
+	}
+	return keys
+}
+
 // movedUnits returns the units that have another neighbour now, among the anchors that both runs know.
 func movedUnits(anchors []anchor, earlier []string) map[int]bool {
 	present := map[string]bool{}

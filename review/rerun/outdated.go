@@ -17,7 +17,7 @@ func (e *Earlier) markOutdated(f *account.File, then result.File, basis *fileBas
 	for i := range min(len(then.Read), len(then.RestsOn)) {
 		recorded[reading{then.Read[i], then.RestsOn[i]}] = true
 	}
-	isGone := func(digest string) bool { return !slices.Contains(basis.imports, digest) }
+	isGone := func(digest string) bool { return !basis.imports[digest] }
 	lostImport := slices.ContainsFunc(then.Imports, isGone)
 	moved := movedUnits(basis.anchors, then.Order)
 	for i, u := range f.Units {

@@ -2,13 +2,11 @@ package rerun
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"io/fs"
 	"slices"
 
 	"reviewer/review/account"
-	"reviewer/review/evidence"
 	"reviewer/review/judge"
 	"reviewer/review/lang"
 	"reviewer/review/result"
@@ -108,7 +106,6 @@ func moveTo(claim *judge.Claim, change *view.Change, place view.Place) {
 func basisOf(change *view.Change, claim *judge.Claim) string {
 	const margin = 2 // outside functions
 	var parts []string
-	tracer := evidence.NewTracer(context.Background(), change.Head, nil) // a stopped run records its verdicts too
 	for _, e := range append([]result.Evidence{{File: claim.File, Line: claim.Line}}, claim.Evidence...) {
 		whole, err := change.Listing(e.File)
 		if err != nil || e.OldSide {
@@ -124,7 +121,7 @@ func basisOf(change *view.Change, claim *judge.Claim) string {
 			parts = append(parts, account.RowKey(row, nil, file))
 		}
 		if file != nil && !claim.Mechanical {
-			parts = append(parts, tracer.Basis(file, around.Start, around.End).Digest)
+			parts = append(parts, change.Bases.Of(file, around.Start, around.End))
 		}
 	}
 	return result.Digest(parts...)

@@ -53,6 +53,8 @@ type Result struct {
 
 	Overview   string `json:"overview,omitempty"`    // what the change does, in the finders' words
 	LastNumber int    `json:"last_number,omitempty"` // of the highest id given so far, here or in the runs before
+
+	LocalWork *LocalWork `json:"local_work,omitempty"` // nil for uncommitted work, and if no model was asked
 }
 
 // Coverage says how much of a changed file was read.

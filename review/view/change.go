@@ -16,6 +16,7 @@ import (
 // A Change gives the listings of a change's files, and of any other file of its head. It is safe for concurrent use.
 type Change struct {
 	Base, Head *code.Tree
+	Bases      *SpanBases
 
 	diffs    map[string]*code.Diff
 	removals func() removalIndex
@@ -27,6 +28,7 @@ type Change struct {
 // NewChange returns the view of diffs, which lead from base to head.
 func NewChange(base, head *code.Tree, diffs []*code.Diff) *Change {
 	c := &Change{Base: base, Head: head, diffs: map[string]*code.Diff{}, listings: map[string]func() (Listing, error){}}
+	c.Bases = newSpanBases(head)
 	for _, d := range diffs {
 		c.diffs[d.Path] = d
 	}
