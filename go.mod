@@ -16,6 +16,7 @@ require (
 	github.com/coder/acp-go-sdk v0.20.0
 	github.com/editorconfig/editorconfig-core-go/v2 v2.7.0
 	github.com/go-git/go-git/v5 v5.19.4
+	github.com/goccy/go-json v0.12.0
 	github.com/gofrs/flock v0.13.2
 	github.com/google/go-github/v93 v93.0.0
 	github.com/kballard/go-shellquote v0.0.0-20180428030007-95032a82bc51
