@@ -2,7 +2,6 @@ package history
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -51,30 +50,42 @@ func (d *Detail) Record(full bool) Record {
 	return r
 }
 
-// Export writes items as one JSON document, holding one run in memory at a time. A run that can no longer be read
-// joins the Damaged of its repository.
+// Export writes items as one JSON document, holding only a few runs in memory at a time. A run that can no longer be
+// read joins the Damaged of its repository.
 func Export(ctx context.Context, w io.Writer, items []Item, full bool) error {
 	out := bufio.NewWriter(w) // keeps the first write error
 	fmt.Fprintf(out, `{"version": %d, "runs": [`, exportVersion)
 	separator := "\n"
-	for _, it := range items {
-		if ctx.Err() != nil {
+	for it, record := range store.InParallel(items, func(it Item) encodedRecord { return it.encode(full) }) {
+		switch {
+		case ctx.Err() != nil:
 			return context.Cause(ctx)
-		}
-		d, err := it.Open()
-		if err != nil {
-			it.Repo.Damaged = append(it.Repo.Damaged, store.Damage{Name: it.Name, Err: err})
+		case record.encodeErr != nil:
+			return record.encodeErr
+		case record.readErr != nil:
+			it.Repo.Damaged = append(it.Repo.Damaged, store.Damage{Name: it.Name, Err: record.readErr})
 			continue
 		}
-		var record bytes.Buffer
-		if err := report.WriteJSON(&record, d.Record(full)); err != nil {
-			return err
-		}
-		if _, err := fmt.Fprintf(out, "%s%s", separator, bytes.TrimSpace(record.Bytes())); err != nil {
+		fmt.Fprint(out, separator)
+		if _, err := out.Write(record.json); err != nil {
 			return err
 		}
 		separator = ",\n"
 	}
 	fmt.Fprintln(out, "\n]}")
 	return out.Flush()
+}
+
+type encodedRecord struct {
+	json               []byte
+	readErr, encodeErr error
+}
+
+func (it Item) encode(full bool) encodedRecord {
+	d, err := it.Open()
+	if err != nil {
+		return encodedRecord{readErr: err}
+	}
+	encoded, err := report.EncodeJSON(d.Record(full))
+	return encodedRecord{json: encoded, encodeErr: err}
 }

@@ -2,11 +2,9 @@ package queue
 
 import (
 	"context"
-	"slices"
 
 	"reviewer/internal/app"
 	"reviewer/internal/store"
-	"reviewer/review/repo"
 	"reviewer/review/result"
 )
 
@@ -20,21 +18,14 @@ func openInEarlierCommits(ctx context.Context, in *app.Inputs) []result.Finding 
 	if err != nil {
 		return nil
 	}
-	open, _, _ := runs.OpenFindings("")
-	isBelow := map[string]bool{}
+	var files []string
+	for _, changed := range in.Change.Files {
+		files = append(files, changed.Path)
+	}
+	open, _ := runs.OpenFindingsBelow(in.Change.Base.Commit(), files)
 	var findings []result.Finding
 	for _, f := range open {
-		sameFile := func(changed repo.FileChange) bool { return changed.Path == f.File }
-		if result.Uncommitted(f.Run.HeadName) || !slices.ContainsFunc(in.Change.Files, sameFile) {
-			continue
-		}
-		if _, asked := isBelow[f.Run.Head]; !asked {
-			beyond, err := in.Repo.Span(ctx, in.Change.Base.Commit()+".."+f.Run.Head)
-			isBelow[f.Run.Head] = err == nil && len(beyond.Commits) == 0
-		}
-		if isBelow[f.Run.Head] {
-			findings = append(findings, f.Finding)
-		}
+		findings = append(findings, f.Finding)
 	}
 	return findings
 }

@@ -29,10 +29,7 @@ func (s *Store) Backlog(onlyDir string) (*Backlog, error) {
 			backlog.Here = append(backlog.Here, OpenFinding{f.Run, f.Finding.Finding})
 		}
 	}
-	isOnList := map[*Entry]bool{}
-	for _, e := range onList {
-		isOnList[e] = true
-	}
+	isOnList := setOf(onList)
 	l.Entries = slices.DeleteFunc(l.Entries, func(e *Entry) bool { return isOnList[e] })
 	backlog.Elsewhere = l.openFindings(nil)
 	backlog.Damaged = l.Damaged
@@ -47,7 +44,8 @@ func (l *Listing) backlogOfRun(dir string) (*Backlog, error) {
 		return nil, err
 	}
 	e := l.Entries[0]
-	if l.Store.IsHere(e) || slices.Contains(onList, e) || e.reviewsCommits() && l.Store.checkout.contains(e.Head) {
+	isInHead := func() bool { return l.Store.checkout.within("HEAD", []string{e.Head})[e.Head] }
+	if l.Store.IsHere(e) || slices.Contains(onList, e) || e.reviewsCommits() && isInHead() {
 		return &Backlog{Here: open, Damaged: l.Damaged}, nil
 	}
 	return &Backlog{Elsewhere: open, Damaged: l.Damaged}, nil

@@ -41,7 +41,7 @@ func (l *Listing) Branch() *Branch {
 // branchWithRewordings makes a list of some runs, on which a defect may stand again in an older run's words.
 func (l *Listing) branchWithRewordings(runs []*Entry) *Branch {
 	b := &Branch{Name: l.Store.BranchName()}
-	reading := l.lastReading()
+	var wanted []*Entry
 	merged := map[string]bool{} // by branch
 	for i, e := range runs {
 		if l.Store.IsHere(e) {
@@ -50,14 +50,13 @@ func (l *Listing) branchWithRewordings(runs []*Entry) *Branch {
 			merged[e.BranchName()] = true
 			e = e.asLatest()
 		}
-		if i >= recentRuns && !e.hasOpen() {
-			continue
+		if i < recentRuns || e.hasOpen() {
+			wanted = append(wanted, e)
 		}
-		d, err := l.Detail(e)
-		if err != nil {
-			l.Damaged = append(l.Damaged, Damage{e.Name, err})
-			continue
-		}
+	}
+	reading := l.lastReading()
+	defer reading.close()
+	for e, d := range l.details(wanted) {
 		for _, f := range l.listedIn(e, d) {
 			if f.Outcome == StillOpen && reading.showsFixed(e, f.Finding.Finding) {
 				f.Outcome = Resolved
@@ -93,7 +92,7 @@ func (l *Listing) listedIn(e *Entry, d *Detail) []Listed {
 			if e.SupersededBy != "" || e.ClosedByHand {
 				continue
 			}
-			f.Outcome = cmp.Or(State{Rulings: f.Rulings}.outcome(f.ID), StillOpen)
+			f.Outcome = State{Rulings: f.Rulings}.lastRulings()[f.ID].outcome()
 			f.Reason = "its dismissal was taken back"
 		}
 		if f.Outcome != Folded {

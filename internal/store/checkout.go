@@ -2,70 +2,65 @@ package store
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"sync"
 
 	"reviewer/review/repo"
 )
 
+// maxCommits is how far back from HEAD the commits of runs are looked for.
+const maxCommits = 20_000
+
 // A checkout is what the work tree is on. It tells which runs are this branch's.
 type checkout struct {
 	branch string // "" when HEAD is detached
 	// These ask git on first use. Where git fails, as in a repository with no commit, they give nothing.
 	head        func() string
+	trunk       func() string          // the local branch that work is merged into
 	ownCommits  func() map[string]bool // those that no other local branch has
 	workCommits func() map[string]bool // those that the trunk lacks; on the trunk or a detached HEAD, all
-	contains    func(commit string) bool
-	isOnTrunk   func(revision string) bool
-	hasBranch   func(name string) bool
-	fileAt      func(commit, path string) (content string, ok bool)
+	branches    func() map[string]bool // the local ones
+	unmerged    func() map[string]bool // the local branches that the trunk does not contain
+
+	// These ask git each time.
+	within       func(tip string, commits []string) map[string]bool // gives those of the commits that tip contains
+	openVersions func() *repo.VersionReader
 	// changesSince gives the commits of HEAD that changed a file after a commit, oldest first.
 	changesSince func(commit, path string) []string
 }
 
 func newCheckout(ctx context.Context, r *repo.Repo) *checkout {
-	git := r.Git()
-	branch := r.Branch()
-	commitsBeyond := func(others ...string) map[string]bool {
-		args := slices.Concat([]string{"rev-list", "--max-count=20000", "HEAD", "--not"}, others, []string{"--"})
-		listed, _ := git.Run(ctx, args...)
-		commits := map[string]bool{}
-		for commit := range strings.FieldsSeq(listed) {
-			commits[commit] = true
-		}
-		return commits
-	}
-	isAncestor := func(commit, descendant string) bool {
-		_, err := git.Run(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, descendant)
-		return err == nil
-	}
-	trunk := sync.OnceValue(func() string { return localTrunk(ctx, r) })
+	trunk := sync.OnceValue(func() string { return r.LocalTrunk(ctx) })
 	return &checkout{
-		branch: branch,
-		head: sync.OnceValue(func() string {
-			head, _ := git.Run(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
-			return head
-		}),
-		ownCommits: sync.OnceValue(func() map[string]bool { return commitsBeyond("--exclude="+branch, "--branches") }),
-		workCommits: sync.OnceValue(func() map[string]bool {
-			if branch != "" && trunk() != "" && trunk() != branch {
-				return commitsBeyond("refs/heads/" + trunk())
+		branch:     r.Branch(),
+		head:       sync.OnceValue(func() string { return orNothing(r.HeadID(ctx)) }),
+		trunk:      trunk,
+		ownCommits: lazySet(func() ([]string, error) { return r.OwnCommits(ctx, maxCommits) }),
+		workCommits: lazySet(func() ([]string, error) {
+			if r.Branch() == "" || r.Branch() == trunk() {
+				return r.CommitsBeyond(ctx, "", maxCommits)
 			}
-			return commitsBeyond()
+			return r.CommitsBeyond(ctx, trunk(), maxCommits)
 		}),
-		contains:  func(commit string) bool { return isAncestor(commit, "HEAD") },
-		isOnTrunk: func(revision string) bool { return isAncestor(revision, "refs/heads/"+trunk()) },
-		hasBranch: func(name string) bool { return hasLocalBranch(ctx, r, name) },
-		changesSince: func(commit, path string) []string {
-			listed, _ := git.Run(ctx, "rev-list", "--reverse", "--end-of-options", commit+"..HEAD", "--", path)
-			return strings.Fields(listed)
+		branches: lazySet(func() ([]string, error) { return r.LocalBranches(ctx, "") }),
+		unmerged: lazySet(func() ([]string, error) { return r.LocalBranches(ctx, trunk()) }),
+		within: func(tip string, commits []string) map[string]bool {
+			return orNothing(r.AncestorsAmong(ctx, commits, tip))
 		},
-		fileAt: func(commit, path string) (string, bool) {
-			content, err := git.Run(ctx, "cat-file", "blob", "--end-of-options", commit+":"+path)
-			return content, err == nil
-		},
+		openVersions: func() *repo.VersionReader { return r.NewVersionReader(ctx) },
+		changesSince: func(commit, path string) []string { return orNothing(r.ChangesSince(ctx, commit, path)) },
 	}
+}
+
+func orNothing[T any](value T, err error) (nothing T) {
+	if err != nil {
+		return nothing
+	}
+	return value
+}
+
+func lazySet(list func() ([]string, error)) func() map[string]bool {
+	return sync.OnceValue(func() map[string]bool { return setOf(orNothing(list())) })
 }
 
 // BranchName returns the branch that is checked out, or "".

@@ -28,30 +28,16 @@ func (s *Store) Decided(run *Run) (*result.Result, error) {
 		}
 	}
 	standing := run.Standing()
-	findings := slices.Concat(standing, run.unfolded(state))
+	findings := slices.Concat(standing, run.unfolded(state.lastRulings()))
+	trail := l.newFoldTrail()
 	for i, summary := range slices.Collect(e.allSummaries()) {
-		ruling, err := l.rulingBehind(run.Dir, summary)
+		ruling, err := trail.rulingBehind(run.Dir, summary)
 		if err != nil || i >= len(findings) {
 			return res, err
 		}
 		res = withRuling(res, findings[i], ruling, i >= len(standing))
 	}
 	return res, nil
-}
-
-// rulingBehind returns the last ruling on a finding, wherever it is stored. It is zero if there is none.
-func (l *Listing) rulingBehind(dir string, f *FindingSummary) (Ruling, error) {
-	id := f.ID
-	if f.decision != nil {
-		dir = f.decision.run
-		id = f.decision.finding
-	}
-	dir, id, err := l.followFolds(dir, id)
-	if err != nil {
-		return Ruling{}, err
-	}
-	state, err := l.state(dir)
-	return state.lastRuling(id), err
 }
 
 func withRuling(res *result.Result, f result.Finding, ruling Ruling, wasRepeat bool) *result.Result {

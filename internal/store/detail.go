@@ -1,7 +1,9 @@
 package store
 
 import (
+	"iter"
 	"slices"
+	"sync"
 
 	"reviewer/review/result"
 )
@@ -38,10 +40,8 @@ func (l *Listing) Detail(e *Entry) (*Detail, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Detail{Run: run, State: state, rulings: map[string][]Ruling{}, comments: map[string][]Comment{}}
-	for _, ruling := range l.counting(e.Dir, state).Rulings {
-		d.rulings[ruling.Finding] = append(d.rulings[ruling.Finding], ruling)
-	}
+	d := &Detail{Run: run, State: state, comments: map[string][]Comment{}}
+	d.rulings = l.counting(e.Dir, state).rulingsByFinding()
 	for _, comment := range state.Comments {
 		d.comments[comment.Finding] = append(d.comments[comment.Finding], comment)
 	}
@@ -49,12 +49,34 @@ func (l *Listing) Detail(e *Entry) (*Detail, error) {
 		d.Findings = append(d.Findings, d.describe(f, e.Outcome(i), l.dismissals))
 		d.Findings[i].overtaken = e.Summaries[i].overtaken
 	}
+	findings := sync.OnceValue(run.byID)
 	for _, summary := range e.Unfolded {
-		if f, err := run.Finding(summary.ID); err == nil {
+		if f, ok := findings()[summary.ID]; ok {
 			d.Unfolded = append(d.Unfolded, d.describe(f.Unjudged(), e.outcomeOf(&summary), l.dismissals))
 		}
 	}
 	return d, nil
+}
+
+// details opens some runs on all cores, and yields them in order. One that can no longer be read joins l.Damaged.
+func (l *Listing) details(runs []*Entry) iter.Seq2[*Entry, *Detail] {
+	type opened struct {
+		detail *Detail
+		err    error
+	}
+	open := func(e *Entry) opened {
+		detail, err := l.Detail(e)
+		return opened{detail, err}
+	}
+	return func(yield func(*Entry, *Detail) bool) {
+		for e, run := range InParallel(runs, open) {
+			if run.err != nil {
+				l.Damaged = append(l.Damaged, Damage{e.Name, run.err})
+			} else if !yield(e, run.detail) {
+				return
+			}
+		}
+	}
 }
 
 func (d *Detail) describe(f result.Finding, outcome Outcome, dismissals *Dismissals) Finding {

@@ -46,12 +46,12 @@ func TestEveryReaderAgreesOnWhatIsDismissed(t *testing.T) {
 		l := s.expect(listed)
 		d, err := l.Detail(l.Entries[0])
 		s.must(err)
-		open, _, err := s.OpenFindings(dir)
+		open, err := s.Backlog(dir)
 		s.must(err)
 		undecided, err := s.Undecided(d.Run, d.Run.Findings)
 		s.must(err)
-		if len(open) != want || len(undecided) != want || (d.Findings[0].Outcome == StillOpen) != (want == 2) {
-			t.Errorf("want %d open, got %d open, %d undecided, and %+v", want, len(open), len(undecided), d.Findings[0])
+		if len(open.Here) != want || len(undecided) != want || (d.Findings[0].Outcome == StillOpen) != (want == 2) {
+			t.Errorf("want %d open, got %d open, %d undecided, and %+v", want, len(open.Here), len(undecided), d.Findings[0])
 		}
 	}
 	expectOpen("b:1 a:0.", 1)

@@ -66,10 +66,10 @@ func dismissalsIn(snapshot *repo.Snapshot, where string) ([]Dismissal, error) {
 	return parseDismissed(DismissedFile+where, data)
 }
 
-func setOf(dismissals []Dismissal) map[Dismissal]bool {
-	set := map[Dismissal]bool{}
-	for _, d := range dismissals {
-		set[d] = true
+func setOf[T comparable](items []T) map[T]bool {
+	set := make(map[T]bool, len(items))
+	for _, item := range items {
+		set[item] = true
 	}
 	return set
 }

@@ -32,6 +32,7 @@ type Entry struct {
 	CheckedOut string           // the branch that the run was started from, if that is not the one that it reviewed
 	Comments   int
 	RuledOn    []string // the branch of each Place in its rulings
+	RuledAt    []string // and the commit
 
 	ClosedByHand, ReopenedByHand bool
 	SupersededBy                 string // the name of a later run of the branch that built on this one
@@ -42,6 +43,7 @@ type Entry struct {
 // A FindingSummary is what a listing knows of a finding.
 type FindingSummary struct {
 	ID          string
+	File        string
 	Defect      uint64 // its defectKey
 	RuledAfter  string // the After of its last ruling
 	Severity    result.Severity
@@ -54,15 +56,16 @@ type FindingSummary struct {
 	decision  *decision // the ruling that ended it, here or in an earlier run
 }
 
-func summarize(f result.Finding, state State) FindingSummary {
+func summarize(f result.Finding, last Ruling) FindingSummary {
 	return FindingSummary{
 		ID:          f.ID,
+		File:        f.File,
 		Defect:      defectKey(f),
-		RuledAfter:  state.lastRuling(f.ID).After,
+		RuledAfter:  last.After,
 		Severity:    f.Severity,
 		Key:         f.StatementKey(),
 		DismissedAs: f.DismissedAs,
-		Outcome:     state.outcome(f.ID),
+		Outcome:     last.outcome(),
 	}
 }
 
@@ -80,17 +83,19 @@ func (e *Entry) allSummaries() iter.Seq[*FindingSummary] {
 }
 
 // readEntry returns the entry of the run in dir by itself, without regard to dismissals and later runs.
-func (s *Store) readEntry(dir string) (Entry, error) { return s.readEntryWith(dir, s.State) }
-
-func (s *Store) readEntryWith(dir string, readState func(dir string) (State, error)) (Entry, error) {
+func (s *Store) readEntry(dir string) (Entry, error) {
 	run, err := s.Read(dir)
 	if err != nil {
 		return Entry{}, err
 	}
-	state, err := readState(dir)
+	state, err := s.State(dir)
 	if err != nil {
 		return Entry{}, err
 	}
+	return newEntry(run, state), nil
+}
+
+func newEntry(run *Run, state State) Entry {
 	e := Entry{
 		Dir: run.Dir, StartedAt: run.StartedAt, Since: run.Since, Kind: run.Kind, Status: run.Status,
 		Base: run.Base, Head: run.Head, BaseName: run.BaseName, HeadName: run.HeadName, Branch: run.Branch,
@@ -102,15 +107,19 @@ func (s *Store) readEntryWith(dir string, readState func(dir string) (State, err
 		e.ReopenedByHand = !*state.Closed
 	}
 	for _, ruling := range state.Rulings {
-		if ruling.Place != nil && !slices.Contains(e.RuledOn, ruling.Place.Branch) {
+		if ruling.Place != nil {
 			e.RuledOn = append(e.RuledOn, ruling.Place.Branch)
+			e.RuledAt = append(e.RuledAt, ruling.Place.Commit)
 		}
 	}
+	e.RuledOn = slices.Compact(e.RuledOn)
+	e.RuledAt = slices.Compact(e.RuledAt)
+	rulings := state.lastRulings()
 	for _, f := range run.Standing() {
-		e.Summaries = append(e.Summaries, summarize(f, state))
+		e.Summaries = append(e.Summaries, summarize(f, rulings[f.ID]))
 	}
-	for _, f := range run.unfolded(state) {
-		e.Unfolded = append(e.Unfolded, summarize(f, state))
+	for _, f := range run.unfolded(rulings) {
+		e.Unfolded = append(e.Unfolded, summarize(f, rulings[f.ID]))
 	}
 	for _, aside := range run.SetAside {
 		if endings[aside.By] != "" && aside.DuplicateOf == "" {
@@ -121,7 +130,7 @@ func (s *Store) readEntryWith(dir string, readState func(dir string) (State, err
 	for _, gate := range run.Gates {
 		e.FailsGate = e.FailsGate || gate.Status == result.GateFailed
 	}
-	return e, nil
+	return e
 }
 
 // BranchName returns the branch that was reviewed, or what else named the head.

@@ -10,7 +10,7 @@ import (
 
 const (
 	// indexCache names the cache of entries. Change it when Entry changes.
-	indexCache = "index4"
+	indexCache = "index5"
 	// alwaysChecked is how many of the newest runs every listing checks for being tracked by git, which is slow.
 	// An older run is checked when it is new to the index or has changed, and whenever it is opened.
 	alwaysChecked = 500
@@ -25,7 +25,8 @@ type Listing struct {
 	DismissalsErr error
 
 	dismissals *Dismissals
-	onList     map[string]bool // by run name; nil unless another branch has folded or resolved a finding
+	onList     map[string]bool   // by run name; nil unless another branch has folded or resolved a finding
+	hasFix     func(*Place) bool // set with onList
 }
 
 // Damage names a run that cannot be read.

@@ -162,10 +162,10 @@ func TestOpenFindings(t *testing.T) {
 	_, err := s.Dismiss(dir, []string{"F005"}, "known", testkit.Day(6))
 	s.must(err)
 	s.expect("new:1 fork:0. shut:0. other:1 old:0.")
-	open, _, err := s.OpenFindings("")
+	backlog, err := s.Backlog("")
 	s.must(err)
 	var titles []string
-	for _, f := range open {
+	for _, f := range backlog.Here {
 		titles = append(titles, f.Title)
 	}
 	if !slices.Equal(titles, []string{"back again", "of another branch"}) {

@@ -1,11 +1,8 @@
 package store
 
 import (
-	"context"
 	"slices"
-	"strings"
 
-	"reviewer/review/repo"
 	"reviewer/review/result"
 )
 
@@ -50,21 +47,4 @@ func (e *Entry) asLatest() *Entry {
 // reviewsCommits is false for a run whose head only says where its branch stood at the time.
 func (e *Entry) reviewsCommits() bool {
 	return e.Kind == result.Review && !result.Uncommitted(e.HeadName)
-}
-
-// localTrunk returns the local branch that work is merged into, or "".
-func localTrunk(ctx context.Context, r *repo.Repo) string {
-	const remote = "refs/remotes/origin/"
-	ofRemote, _ := r.Git().Run(ctx, "symbolic-ref", "--quiet", remote+"HEAD") // many repositories have none
-	for _, name := range []string{strings.TrimPrefix(ofRemote, remote), "main", "master"} {
-		if hasLocalBranch(ctx, r, name) {
-			return name
-		}
-	}
-	return ""
-}
-
-func hasLocalBranch(ctx context.Context, r *repo.Repo, name string) bool {
-	_, err := r.Git().Run(ctx, "show-ref", "--verify", "--quiet", "refs/heads/"+name)
-	return err == nil
 }

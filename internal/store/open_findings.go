@@ -12,19 +12,27 @@ type OpenFinding struct {
 	result.Finding
 }
 
-// OpenFindings returns the findings whose outcome is StillOpen, newest run first, and the runs that it could not read.
-// onlyDir, unless empty, is the folder of the one run to read, which may lie outside the store.
-func (s *Store) OpenFindings(onlyDir string) ([]OpenFinding, []Damage, error) {
+// OpenFindingsBelow returns the findings whose outcome is StillOpen in runs of a commit and its ancestors, newest run
+// first. It opens only the runs that have one in any of some files.
+func (s *Store) OpenFindingsBelow(commit string, files []string) ([]OpenFinding, error) {
 	l, err := s.listWithDismissals()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if onlyDir != "" {
-		open, err := l.openFindingsOfRun(onlyDir)
-		return open, l.Damaged, err
-	}
-	open := l.openFindings(l.lastReading())
-	return open, l.Damaged, nil
+	reading := l.lastReading()
+	defer reading.close()
+	isWanted := setOf(files)
+	l.Entries = slices.DeleteFunc(l.Entries, func(e *Entry) bool {
+		for f := range e.allSummaries() {
+			if isWanted[f.File] && e.outcomeOf(f) == StillOpen {
+				return result.Uncommitted(e.HeadName)
+			}
+		}
+		return true
+	})
+	isBelow := s.checkout.within(commit, headsOf(l.Entries))
+	l.Entries = slices.DeleteFunc(l.Entries, func(e *Entry) bool { return !isBelow[e.Head] })
+	return slices.DeleteFunc(l.openFindings(reading), func(f OpenFinding) bool { return !isWanted[f.File] }), nil
 }
 
 // listWithDismissals is List for callers that must not take a dismissed finding for an open one.
@@ -39,6 +47,7 @@ func (s *Store) listWithDismissals() (*Listing, error) {
 // openFindingsOfRun narrows the listing to the run in a folder, and returns its open findings.
 func (l *Listing) openFindingsOfRun(dir string) ([]OpenFinding, error) {
 	reading := l.lastReading()
+	defer reading.close()
 	only, err := l.entryAt(dir)
 	if err != nil {
 		return nil, err
@@ -66,15 +75,8 @@ func (l *Listing) entryAt(dir string) (*Entry, error) {
 // openFindings opens each run that has an open finding. A run that can no longer be read joins l.Damaged.
 func (l *Listing) openFindings(reading *lastReading) []OpenFinding {
 	var open []OpenFinding
-	for _, e := range l.Entries {
-		if !e.hasOpen() {
-			continue
-		}
-		d, err := l.Detail(e)
-		if err != nil {
-			l.Damaged = append(l.Damaged, Damage{e.Name, err})
-			continue
-		}
+	withOpen := slices.DeleteFunc(slices.Clone(l.Entries), func(e *Entry) bool { return !e.hasOpen() })
+	for e, d := range l.details(withOpen) {
 		for _, f := range slices.Concat(d.Findings, d.Unfolded) {
 			if f.Outcome == StillOpen && !reading.showsFixed(e, f.Finding) {
 				open = append(open, OpenFinding{d.Run, f.Finding})

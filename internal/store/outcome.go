@@ -9,7 +9,7 @@ import (
 
 // An Outcome is what has become of a finding. The first of these that applies decides it:
 //
-//  1. the last ruling on the finding, unless that upheld it (State.outcome), or one on the same defect in an
+//  1. the last ruling on the finding, unless that upheld it (Ruling.outcome), or one on the same defect in an
 //     earlier run of the branch (Listing.linkRepeats);
 //  2. a dismissal (FindingSummary.applyDismissals);
 //  3. a later run that has it too or that built on its run, or the user's closing of its run (Entry.Outcome).
@@ -58,21 +58,28 @@ func (o Outcome) Fate() Fate {
 	return FateSetAside
 }
 
-// lastRuling returns the zero Ruling for a finding that has none.
-func (s State) lastRuling(id string) Ruling {
-	for _, ruling := range slices.Backward(s.Rulings) {
-		if ruling.Finding == id {
-			return ruling
-		}
+func (s State) rulingsByFinding() map[string][]Ruling {
+	byFinding := map[string][]Ruling{}
+	for _, ruling := range s.Rulings {
+		byFinding[ruling.Finding] = append(byFinding[ruling.Finding], ruling)
 	}
-	return Ruling{}
+	return byFinding
 }
 
-// outcome returns what the rulings alone make of a finding: StillOpen, Resolved, Folded or Rebutted.
-func (s State) outcome(id string) Outcome {
-	switch outcome := s.lastRuling(id).Outcome; outcome {
+// lastRulings returns the ruling that counts for each finding that has any, by the finding's id.
+func (s State) lastRulings() map[string]Ruling {
+	last := make(map[string]Ruling, len(s.Rulings))
+	for _, ruling := range s.Rulings {
+		last[ruling.Finding] = ruling
+	}
+	return last
+}
+
+// outcome returns what a finding's last ruling, which may be zero, makes of it: StillOpen, Resolved, Folded or Rebutted.
+func (r Ruling) outcome() Outcome {
+	switch r.Outcome {
 	case Resolved, Folded, Rebutted:
-		return outcome
+		return r.Outcome
 	}
 	return StillOpen
 }

@@ -7,6 +7,7 @@ import (
 	"reviewer/internal/lockfile"
 	"reviewer/internal/redact"
 	"reviewer/internal/text"
+	"reviewer/review/repo"
 	"reviewer/review/result"
 )
 
@@ -15,13 +16,26 @@ const overtakenReason = "its code has changed, and the new code was read"
 // A lastReading is the newest review in which a model read the whole branch. It settles what became of older runs'
 // findings, which a review without --since says nothing about.
 type lastReading struct {
-	store *Store
-	entry *Entry
-	run   *Run
-	files map[[2]string]string // by commit and path
+	store    *Store
+	entry    *Entry
+	versions *repo.VersionReader
+
+	files     map[string]result.File // the first in the run with each path, old or new
+	checkKeys map[string]bool        // of its findings
+	// These give the words of a file, by its path.
+	working func(string) workingFile
+	read    func(string) string // in the commit that was read
+	// The same for the commit of the older run that was last asked about. Keeping every commit's would take too much.
+	older       func(string) string
+	olderCommit string
 }
 
-// lastReading returns nil if the branch has no such review.
+type workingFile struct {
+	words string
+	err   error
+}
+
+// lastReading returns nil if the branch has no such review. The caller closes it.
 func (l *Listing) lastReading() *lastReading {
 	branch := l.Store.BranchName()
 	for _, e := range l.Entries {
@@ -31,32 +45,67 @@ func (l *Listing) lastReading() *lastReading {
 			if err != nil {
 				return nil
 			}
-			return &lastReading{l.Store, e, run, map[[2]string]string{}}
+			return l.Store.newReading(e, run)
 		}
 	}
 	return nil
 }
 
-// MarkOvertaken gives the entries what the branch's list knows beyond them: which findings its last reading shows
-// to be fixed. That takes opening their runs, so List leaves it out, and it stops after recentRuns of them.
+func (s *Store) newReading(e *Entry, run *Run) *lastReading {
+	r := &lastReading{store: s, entry: e, versions: s.checkout.openVersions()}
+	r.files = map[string]result.File{}
+	for _, file := range slices.Backward(run.Files) {
+		r.files[file.Path] = file
+		r.files[file.OldPath] = file
+	}
+	r.checkKeys = map[string]bool{}
+	for _, f := range run.All() {
+		r.checkKeys[f.CheckKey()] = true
+	}
+	r.read = r.wordsAt(e.Head)
+	r.working = memoize(func(path string) workingFile {
+		content, err := lockfile.Read(s.Root, path)
+		return workingFile{wordsOf(content), err}
+	})
+	return r
+}
+
+// wordsAt gives no words for a file that is missing.
+func (r *lastReading) wordsAt(commit string) func(path string) string {
+	return memoize(func(path string) string { return wordsOf(orNothing(r.versions.Read(commit, path))) })
+}
+
+func (r *lastReading) close() {
+	if r != nil {
+		r.versions.Close()
+	}
+}
+
+// MarkOvertaken gives the entries what the branch's list knows beyond them: which findings a later run has under
+// another name for the branch, and which its last reading shows to be fixed. The latter takes opening their runs, so
+// List leaves it out, and it stops after recentRuns of them.
 func (l *Listing) MarkOvertaken() {
+	l.linkRepeatsAcrossNames()
 	reading := l.lastReading()
 	if reading == nil {
 		return
 	}
-	opened := 0
+	defer reading.close()
+	var older []*Entry
 	for _, e := range l.Entries {
-		if opened == recentRuns || NewestFirst(reading.entry, e) >= 0 || !e.hasOpen() || !l.Store.IsHere(e) {
+		if len(older) < recentRuns && NewestFirst(reading.entry, e) < 0 && e.hasOpen() && l.Store.IsHere(e) {
+			older = append(older, e)
+		}
+	}
+	// Whatever shows a damaged run reports that.
+	for e, run := range InParallel(older, func(e *Entry) *Run { return orNothing(l.Run(e)) }) {
+		if run == nil {
 			continue
 		}
-		opened++
-		run, err := l.Run(e)
-		if err != nil {
-			continue // whatever shows the run reports that
-		}
+		findings := run.byID()
 		for summary := range e.allSummaries() {
-			f, err := run.Finding(summary.ID)
-			if err == nil && e.outcomeOf(summary) == StillOpen && reading.showsFixed(e, f) {
+			f, ok := findings[summary.ID]
+			if ok && e.outcomeOf(summary) == StillOpen && reading.showsFixed(e, f) {
 				summary.Outcome = Resolved
 				summary.overtaken = true
 			}
@@ -70,38 +119,27 @@ func (r *lastReading) showsFixed(e *Entry, f result.Finding) bool {
 	if r == nil || NewestFirst(r.entry, e) >= 0 || !r.store.IsHere(e) || f.Category == result.GateCategory {
 		return false
 	}
-	isItsFile := func(file result.File) bool { return file.Path == f.File || file.OldPath == f.File }
-	at := slices.IndexFunc(r.run.Files, isItsFile)
+	file, wasChanged := r.files[f.File]
 	sameChange := e.HeadName == r.entry.HeadName && e.BaseName == r.entry.BaseName
 	switch {
-	case at >= 0 && r.run.Files[at].Status != result.Reviewed && r.run.Files[at].Change != "deleted":
+	case wasChanged && file.Status != result.Reviewed && file.Change != "deleted":
 		return false
-	case at < 0 && !sameChange && e.Kind != result.Recheck:
+	case !wasChanged && !sameChange && e.Kind != result.Recheck:
 		return false
 	case f.Mechanical: // the checks raise it in every run while it holds
-		raisedAgain := func(other result.Finding) bool { return other.CheckKey() == f.CheckKey() }
-		return sameChange && !slices.ContainsFunc(r.run.All(), raisedAgain)
+		return sameChange && !r.checkKeys[f.CheckKey()]
 	case f.Placement != "" || f.Quote == "" || strings.Contains(f.Quote, redact.Placeholder):
 		return false
 	}
-	working, err := lockfile.Read(r.store.Root, f.File)
-	if err != nil || holdsQuote(text.Decode(working), f.Quote) || holdsQuote(r.fileAt(r.entry.Head, f.File), f.Quote) {
+	quote := text.OneLine(strings.TrimSuffix(f.Quote, "…")) // how the code is indented and wrapped does not count
+	working := r.working(f.File)
+	if working.err != nil || strings.Contains(working.words, quote) || strings.Contains(r.read(f.File), quote) {
 		return false
 	}
-	// The absence of a quote that the file never had proves nothing.
-	return result.Uncommitted(e.HeadName) || holdsQuote(r.fileAt(e.Head, f.File), f.Quote)
-}
-
-func (r *lastReading) fileAt(commit, path string) string {
-	key := [2]string{commit, path}
-	if _, known := r.files[key]; !known {
-		content, _ := r.store.checkout.fileAt(commit, path) // a missing file holds no quote
-		r.files[key] = text.Decode([]byte(content))
+	if r.older == nil || r.olderCommit != e.Head {
+		r.older = r.wordsAt(e.Head)
+		r.olderCommit = e.Head
 	}
-	return r.files[key]
-}
-
-// holdsQuote ignores how the code is indented and wrapped.
-func holdsQuote(content, quote string) bool {
-	return strings.Contains(text.OneLine(content), text.OneLine(strings.TrimSuffix(quote, "…")))
+	// The absence of a quote that the file never had proves nothing.
+	return result.Uncommitted(e.HeadName) || strings.Contains(r.older(f.File), quote)
 }

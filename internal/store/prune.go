@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"reviewer/internal/problem"
@@ -24,32 +25,54 @@ type Stale struct {
 // latest opens, any that may still be open on another branch, and any with a file that git tracks.
 func (l *Listing) Stale(before time.Time) []Stale {
 	pointedAt, _ := os.Readlink(filepath.Join(l.Store.Dir, latest)) // where latest is a copy, any run may go
-	var stale []Stale
+	var old []*Entry
 	for i, e := range slices.Backward(l.Entries) {
-		if i == 0 || e.Name == pointedAt || !e.Closed() || !e.StartedAt.Before(before) || l.mayBeOpenElsewhere(e) {
-			continue
+		if i > 0 && e.Name != pointedAt && e.Closed() && e.StartedAt.Before(before) {
+			old = append(old, e)
 		}
-		if size, err := l.Store.sizeOf(e.Dir); err == nil {
-			stale = append(stale, Stale{e, size})
+	}
+	old = slices.DeleteFunc(old, l.mayBeOpenElsewhere(old))
+	measure := func(e *Entry) *Stale {
+		size, err := l.Store.sizeOf(e.Dir)
+		if err != nil {
+			return nil
+		}
+		return &Stale{e, size}
+	}
+	var stale []Stale
+	for _, run := range InParallel(old, measure) {
+		if run != nil {
+			stale = append(stale, *run)
 		}
 	}
 	return stale
 }
 
-// mayBeOpenElsewhere reports whether a run was closed on one branch, while its own branch or the trunk has its code
-// and may lack the fixes.
-func (l *Listing) mayBeOpenElsewhere(e *Entry) bool {
+// mayBeOpenElsewhere returns a test of whether one of some runs was closed on one branch, while its own branch or the
+// trunk has its code and may lack the fixes.
+func (l *Listing) mayBeOpenElsewhere(runs []*Entry) func(*Entry) bool {
 	c := l.Store.checkout
-	if e.ClosedByHand || c == nil {
-		return false
+	onTrunk := sync.OnceValue(func() map[string]bool { return c.within("refs/heads/"+c.trunk(), headsOf(runs)) })
+	return func(e *Entry) bool {
+		if e.ClosedByHand || c == nil {
+			return false
+		}
+		own := e.BranchName()
+		isAnother := func(branch string) bool { return branch != own }
+		if slices.ContainsFunc(e.RuledOn, isAnother) && own != c.branch && c.branches()[own] {
+			return true
+		}
+		isUnmerged := func(branch string) bool { return c.unmerged()[branch] }
+		return slices.ContainsFunc(e.RuledOn, isUnmerged) && onTrunk()[e.Head]
 	}
-	own := e.BranchName()
-	isAnother := func(branch string) bool { return branch != own }
-	if slices.ContainsFunc(e.RuledOn, isAnother) && own != c.branch && c.hasBranch(own) {
-		return true
+}
+
+func headsOf(runs []*Entry) []string {
+	heads := make([]string, len(runs))
+	for i, e := range runs {
+		heads[i] = e.Head
 	}
-	isUnmerged := func(branch string) bool { return c.hasBranch(branch) && !c.isOnTrunk("refs/heads/"+branch) }
-	return slices.ContainsFunc(e.RuledOn, isUnmerged) && c.isOnTrunk(e.Head)
+	return heads
 }
 
 // sizeOf returns the bytes in a run folder, or ErrTracked if git tracks any of its files.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -63,40 +62,10 @@ func (s *Store) RecordFollowingFolds(run *Run, ruling Ruling) error {
 	if err != nil {
 		return err
 	}
-	dir, id, err := l.followFolds(run.Dir, ruling.Finding)
+	dir, id, err := l.newFoldTrail().follow(run.Dir, ruling.Finding)
 	if err != nil {
 		return err
 	}
 	ruling.Finding = id
 	return s.Record(dir, ruling)
-}
-
-// followFolds returns the folder and the id of the finding that stands for one, which may be that one itself.
-func (l *Listing) followFolds(dir, id string) (string, string, error) {
-	visited := map[string]bool{}
-	for !visited[dir] {
-		visited[dir] = true
-		state, err := l.state(dir)
-		if err != nil {
-			return "", "", err
-		}
-		if next, nextID := l.Store.foldedInto(state, id); next != nil {
-			dir = next.Dir
-			id = nextID
-		}
-	}
-	return dir, id, nil
-}
-
-// foldedInto returns the run that a finding was folded into, and its id there. The run is nil if there is none.
-func (s *Store) foldedInto(state State, id string) (*Run, string) {
-	for _, ruling := range state.Rulings {
-		if ruling.Finding != id || ruling.Outcome != Folded {
-			continue
-		}
-		if run, err := s.Read(filepath.Join(s.Dir, filepath.Base(ruling.Into))); err == nil {
-			return run, ruling.IntoID
-		}
-	}
-	return nil, ""
 }

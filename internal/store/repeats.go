@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"hash/fnv"
 	"slices"
 
@@ -52,14 +53,13 @@ func (l *Listing) linkRepeats() {
 			}
 		}
 		for f := range e.allSummaries() {
-			if f.Outcome == Folded {
-				continue
-			}
 			before, ok := seen[defect{branch, f.Defect}]
 			if ok && before.entry != e && l.canStandFor(e, before.entry) {
 				before.repeated = true
 			}
 			switch {
+			case f.Outcome == Folded: // it still stands for the earlier ones, but has no ruling to hand on
+				continue
 			case f.Outcome != StillOpen:
 				f.decision = &decision{e.Dir, f.ID, f.Outcome, f.RuledAfter}
 			case ok && before.entry != e && before.decision.holdsFor(e):
@@ -67,6 +67,28 @@ func (l *Listing) linkRepeats() {
 				f.Outcome = f.decision.outcome
 			}
 			seen[defect{branch, f.Defect}] = sighting{f, e}
+		}
+	}
+}
+
+// linkRepeatsAcrossNames leaves each defect of the branch that is checked out to its newest run that has it, as
+// Branch does. linkRepeats goes by names, which differ for the runs of single commits and after a renaming.
+func (l *Listing) linkRepeatsAcrossNames() {
+	isUnderOtherName := func(e *Entry) bool { return e.BranchName() != l.Store.BranchName() }
+	if !slices.ContainsFunc(l.Entries, isUnderOtherName) {
+		return
+	}
+	newest := map[uint64]*Entry{} // by defectKey
+	for _, e := range l.Entries {
+		if !l.Store.IsHere(e) {
+			continue
+		}
+		for f := range e.allSummaries() {
+			newest[f.Defect] = cmp.Or(newest[f.Defect], e)
+			f.repeated = f.repeated || newest[f.Defect] != e
+		}
+		for _, key := range e.Ended {
+			newest[key] = cmp.Or(newest[key], e)
 		}
 	}
 }

@@ -1,14 +1,12 @@
 package store
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"reviewer/internal/problem"
-	"reviewer/internal/text"
 	"reviewer/review/result"
 )
 
@@ -38,8 +36,7 @@ func Read(path string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	res := &result.Result{}
-	err = json.Unmarshal([]byte(text.Decode(data)), res)
+	res, err := decodeJSON[result.Result](data)
 	if res.Version > result.Version {
 		return nil, newerFormat(path, res.Version, result.Version)
 	}
@@ -77,12 +74,21 @@ func (r *Run) Standing() []result.Finding {
 }
 
 // unfolded returns the repeats that were given rulings of their own when the finding that stood for them ended.
-func (r *Run) unfolded(state State) []result.Finding {
+func (r *Run) unfolded(rulings map[string]Ruling) []result.Finding {
 	var unfolded []result.Finding
 	for _, aside := range r.SetAside {
-		if aside.DuplicateOf != "" && state.lastRuling(aside.ID).Outcome != "" {
+		if aside.DuplicateOf != "" && rulings[aside.ID].Outcome != "" {
 			unfolded = append(unfolded, aside.Finding)
 		}
 	}
 	return unfolded
+}
+
+// byID returns all findings, set aside or not.
+func (r *Run) byID() map[string]result.Finding {
+	findings := map[string]result.Finding{}
+	for _, f := range slices.Backward(r.All()) { // the first with an id wins, as in Finding
+		findings[f.ID] = f
+	}
+	return findings
 }

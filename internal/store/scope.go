@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"reviewer/internal/lockfile"
 	"reviewer/internal/redact"
 	"reviewer/internal/text"
+	"reviewer/review/repo"
 	"reviewer/review/result"
 )
 
@@ -32,35 +34,40 @@ func (s *Store) withPlaces(dir string, rulings []Ruling) ([]Ruling, error) {
 	if err != nil {
 		return nil, err
 	}
+	versions := s.checkout.openVersions()
+	defer versions.Close()
+	digestOf := memoize(func(file string) string { return s.uncommittedDigest(versions, file) })
+	findings := run.byID()
 	placed := slices.Clone(rulings)
 	for i, ruling := range placed {
 		if isAboutCode(ruling) {
 			placed[i].Place = &Place{Branch: s.checkout.branch, Commit: s.checkout.head()}
 		}
-		if ruling.Outcome == Resolved {
-			placed[i].Place.Uncommitted = s.uncommittedFiles(run, ruling)
+		if ruling.Outcome != Resolved {
+			continue
+		}
+		files := []string{findings[ruling.Finding].File}
+		for _, evidence := range ruling.Evidence {
+			files = append(files, evidence.File)
+		}
+		placed[i].Place.Uncommitted = map[string]string{}
+		for _, file := range files {
+			if file != "" && digestOf(file) != "" {
+				placed[i].Place.Uncommitted[file] = digestOf(file)
+			}
 		}
 	}
 	return placed, nil
 }
 
-func (s *Store) uncommittedFiles(run *Run, ruling Ruling) map[string]string {
-	var files []string
-	if f, err := run.Finding(ruling.Finding); err == nil {
-		files = append(files, f.File)
+// uncommittedDigest returns "" for a file that is as in HEAD. A missing file counts as empty.
+func (s *Store) uncommittedDigest(versions *repo.VersionReader, file string) string {
+	working := orNothing(lockfile.Read(s.Root, file))
+	committed := orNothing(versions.Read(s.checkout.head(), file))
+	if wordsOf(working) == wordsOf(committed) {
+		return ""
 	}
-	for _, evidence := range ruling.Evidence {
-		files = append(files, evidence.File)
-	}
-	digests := map[string]string{}
-	for _, file := range files {
-		working, _ := lockfile.Read(s.Root, file) // a missing file counts as empty
-		committed, _ := s.checkout.fileAt(s.checkout.head(), file)
-		if wordsOf(working) != wordsOf([]byte(committed)) {
-			digests[file] = storedDigest(file, working)
-		}
-	}
-	return digests
+	return storedDigest(file, working)
 }
 
 // wordsOf ignores white space, since git may change line ends on checkout.
@@ -75,23 +82,38 @@ func storedDigest(file string, content []byte) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(text.OneLine(masked))))
 }
 
-func (c *checkout) digestAt(commit, file string) string {
-	content, _ := c.fileAt(commit, file) // a missing file counts as empty
-	return storedDigest(file, []byte(content))
+// A fileState is a file's content, by its storedDigest, at some time after a commit.
+type fileState struct{ after, file, digest string }
+
+// wasCommitted reports whether a commit of HEAD has a file in that state. A missing file counts as empty.
+func (c *checkout) wasCommitted(state fileState) bool {
+	versions := c.openVersions()
+	defer versions.Close()
+	return slices.ContainsFunc(c.changesSince(state.after, state.file), func(commit string) bool {
+		return storedDigest(state.file, orNothing(versions.Read(commit, state.file))) == state.digest
+	})
 }
 
-// hasFix reports whether HEAD has the commit of a place, and later commits with what was uncommitted there.
-func (c *checkout) hasFix(place *Place) bool {
-	if !c.contains(place.Commit) {
-		return false
+// fixTest returns a test of whether HEAD has the commit of a place, and later commits with what was uncommitted there.
+// The rulings of one recheck share their places, so it remembers git's answers.
+func (c *checkout) fixTest(runs []*Entry) func(*Place) bool {
+	var commits []string
+	for _, e := range runs {
+		commits = append(commits, e.RuledAt...)
 	}
-	for file, digest := range place.Uncommitted {
-		hasVersion := func(commit string) bool { return c.digestAt(commit, file) == digest }
-		if !slices.ContainsFunc(c.changesSince(place.Commit, file), hasVersion) {
+	inHead := sync.OnceValue(func() map[string]bool { return c.within("HEAD", commits) })
+	wasCommitted := memoize(c.wasCommitted)
+	return func(place *Place) bool {
+		if place.Commit != c.head() && !inHead()[place.Commit] {
 			return false
 		}
+		for file, digest := range place.Uncommitted {
+			if !wasCommitted(fileState{place.Commit, file, digest}) {
+				return false
+			}
+		}
+		return true
 	}
-	return true
 }
 
 func (s *Store) isOtherBranch(branch string) bool { return branch == "" || branch != s.BranchName() }
@@ -103,6 +125,7 @@ func (l *Listing) dropRulingsOfOtherBranches() {
 		return // which spares asking git
 	}
 	runs := l.runsOnList()
+	l.hasFix = l.Store.checkout.fixTest(runs)
 	l.onList = map[string]bool{}
 	for _, e := range l.Entries {
 		l.onList[e.Name] = false
@@ -114,14 +137,29 @@ func (l *Listing) dropRulingsOfOtherBranches() {
 		if l.isRecheckOfOtherBranch(e) {
 			e.Ended = nil
 		}
-		if !isRuledElsewhere(e) {
-			continue
-		}
-		if d, err := l.Store.readEntryWith(e.Dir, l.state); err == nil { // whatever opens the run reports an error
-			e.Summaries = d.Summaries
-			e.Unfolded = d.Unfolded
+	}
+	ruledElsewhere := slices.DeleteFunc(runs, func(e *Entry) bool { return !isRuledElsewhere(e) })
+	for e, here := range InParallel(ruledElsewhere, l.entryHere) {
+		if here != nil {
+			e.Summaries = here.Summaries
+			e.Unfolded = here.Unfolded
 		}
 	}
+}
+
+// entryHere returns a run's entry with only the rulings that count here. It is nil if they all do, which spares opening
+// the run, or if the run cannot be read, which whatever opens it will report.
+func (l *Listing) entryHere(e *Entry) *Entry {
+	stored, err := l.Store.State(e.Dir)
+	state := l.counting(e.Dir, stored)
+	if err != nil || len(state.Rulings) == len(stored.Rulings) {
+		return nil
+	}
+	run, err := l.Store.Read(e.Dir)
+	if err != nil {
+		return nil
+	}
+	return new(newEntry(run, state))
 }
 
 // isRecheckOfOtherBranch is true for a run whose fixes may not be here. The rulings in the older runs tell.
@@ -151,7 +189,7 @@ func (l *Listing) state(dir string) (State, error) {
 
 // counting leaves out the rulings that do not count here. A run that is not on this branch's list keeps them all.
 func (l *Listing) counting(dir string, state State) State {
-	if l.onList == nil || !l.onList[l.Store.NameOf(dir)] {
+	if len(state.Rulings) == 0 || l.onList == nil || !l.onList[l.Store.NameOf(dir)] {
 		return state
 	}
 	state.Rulings = slices.DeleteFunc(slices.Clone(state.Rulings), func(r Ruling) bool {
@@ -161,7 +199,7 @@ func (l *Listing) counting(dir string, state State) State {
 		case r.Outcome == Folded:
 			return l.isOffList(filepath.Base(r.Into))
 		}
-		return !l.Store.checkout.hasFix(r.Place)
+		return !l.hasFix(r.Place)
 	})
 	return state
 }

@@ -11,7 +11,6 @@ import (
 
 	"reviewer/internal/lockfile"
 	"reviewer/internal/problem"
-	"reviewer/internal/text"
 	"reviewer/review/result"
 )
 
@@ -76,15 +75,14 @@ func (s *Store) State(dir string) (State, error) {
 }
 
 func parseState(path string, data []byte) (State, error) {
-	var state State
-	err := json.Unmarshal([]byte(text.Decode(data)), &state)
+	state, err := decodeJSON[State](data)
 	if state.Version > stateVersion {
 		return State{}, newerFormat(path, state.Version, stateVersion)
 	}
 	if err != nil {
 		return State{}, damagedState(path, err.Error())
 	}
-	return state, nil
+	return *state, nil
 }
 
 func damagedState(path, cause string) error {
