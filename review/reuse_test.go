@@ -142,3 +142,28 @@ func TestACheckIsSkippedOnlyIfItPassedOnTheSameFiles(t *testing.T) {
 	l.push(texts{"README.md": "A shop\n"})
 	l.wantOpen("data.json:1")
 }
+
+func TestCodeThatUsesANameDeclaredManyTimesRestsOnEachDeclaration(t *testing.T) {
+	script := func(last string) string { return strings.Repeat("limit = 1\n", 300) + "limit = " + last + "\n\n\n\n\n" }
+	const function = "def allowed(n):\n    return n < limit\n"
+	l := newLife(t, texts{"limits.py": script("2")})
+	l.push(texts{"limits.py": script("2") + function})
+	l.rebase(texts{"other.py": "size = 1\n"})
+	if l.push(nil); l.read != "" {
+		t.Errorf("an unrelated commit had it read\n%s", l.read)
+	}
+	l.rebase(texts{"limits.py": script("0")})
+	if l.push(nil); !strings.Contains(l.read, "return n < limit") {
+		t.Errorf("after its limit changed it read\n%s", l.read)
+	}
+}
+
+func TestAFunctionWithManyCallersIsReadAgainWhenItGainsOne(t *testing.T) {
+	callers := func(n int) string { return "from lib import send\n" + strings.Repeat("send(1)\n", n) }
+	l := newLife(t, texts{"lib.py": "def send(n):\n    return n\n", "app.py": callers(300)})
+	l.push(texts{"lib.py": "def send(n):\n    return -n\n"})
+	l.rebase(texts{"app.py": callers(301)})
+	if l.push(nil); !strings.Contains(l.read, "return -n") {
+		t.Errorf("it read\n%s", l.read)
+	}
+}

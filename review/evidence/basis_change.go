@@ -10,8 +10,16 @@ import (
 	"reviewer/review/lang/lex"
 )
 
-// maxCallerFiles is how many files may hold a name before its callers are looked for in its own folder alone.
-const maxCallerFiles = 100
+const (
+	maxCallerFiles = 100 // if more files hold a name, its callers are looked for in its own folder alone
+	maxListedUses  = 200 // more uses of one name go into a basis as a single digest
+)
+
+// A calleeKey is all that matchScore asks of a declaration, beside its file. A file may declare one name many times.
+type calleeKey struct {
+	name, owner string
+	kind        lang.SymbolKind
+}
 
 // addCallers adds the unchanged uses of the declarations that the lines alter. A reader judges a new signature or a
 // new result by them, so it matters when the target adds one, or a push takes back the edit to one.
@@ -25,15 +33,33 @@ func (t *Tracer) addCallers(sum *basisSum, f *code.File, first, last int) {
 	for _, line := range f.LinesBetween(first, last) {
 		d := f.EnclosingDeclaration(line)
 		if !seen[d] && !d.Local && d.Kind != lang.Type && diff.Before.Declarations().ByName[d.Name] != nil {
-			uses = append(uses, t.unchangedUses(d)...)
+			uses = append(uses, t.callersOf(d)...)
 		}
 		seen[d] = true
 	}
+	sum.addCounted(uses)
+}
+
+// addCounted adds texts of which it matters how often each occurs.
+func (s *basisSum) addCounted(texts []string) {
 	count := map[string]int{}
-	for _, use := range uses {
-		count[use]++
-		sum.addText(use + strconv.Itoa(count[use]))
+	for _, text := range texts {
+		count[text]++
+		s.addText(text + strconv.Itoa(count[text]))
 	}
+}
+
+// callersOf is unchangedUses, worked out once and kept short, since each unit of a long declaration asks for it.
+func (t *Tracer) callersOf(d *code.Declaration) []string {
+	return t.visibleFrom(d.File).callers.Get(calleeKey{d.Name, d.Owner, d.Kind}, func() []string {
+		uses := t.unchangedUses(d)
+		if len(uses) <= maxListedUses {
+			return uses
+		}
+		var all basisSum
+		all.addCounted(uses)
+		return []string{all.total().Digest}
+	})
 }
 
 // unchangedUses describes each line that uses d and that the change left alone. Literals stay out: they may be secret.
@@ -47,7 +73,7 @@ func (t *Tracer) unchangedUses(d *code.Declaration) (uses []string) {
 			if len(files) > maxCallerFiles && f.Folder != d.File.Folder {
 				continue
 			}
-			for offset := range lex.Occurrences(f.Code(), d.Name) {
+			for offset := range f.Occurrences(d.Name) {
 				line := f.LineAt(offset)
 				if t.isAdded(f, line) || f.Imports().Lines[line] || f.Declares(d.Name, line) {
 					continue

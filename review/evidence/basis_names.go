@@ -16,12 +16,24 @@ const (
 	maxGuesses      = 8    // a method of an unknown receiver that more types have is taken for a library's
 	basisNeighbours = 200  // files next to a changed one that are searched, if its partition is too large to hold
 	maxEnumFiles    = 20   // a name that more files hold is not looked for in one-line enums
+	maxRedeclared   = 100  // if a file declares a name more often, each use of it rests on all those declarations
 )
 
-// visiblePartitions are the partitions whose names a file can use.
+// visiblePartitions are the partitions whose names a file can use, and what has been looked up in them for that file.
 type visiblePartitions struct {
 	partitions []*code.Partition
 	failed     bool // some could not be loaded
+	*lookUps
+}
+
+type lookUps struct {
+	callers    code.Memo[calleeKey, []string] // of the file's declarations
+	redeclared code.Memo[redeclaredKey, Basis]
+}
+
+type redeclaredKey struct {
+	name  string
+	depth int
 }
 
 // visibleFrom returns, of a partition that is too large to hold, the files around f and those that the change edits.
@@ -32,16 +44,16 @@ func (t *Tracer) visibleFrom(f *code.File) visiblePartitions {
 			return s.Family == f.Partition.Family && (s.Tier <= f.Partition.Tier || small)
 		})
 		if err != nil {
-			return visiblePartitions{failed: true}
+			return visiblePartitions{failed: true, lookUps: &lookUps{}}
 		}
 		for i, s := range partitions {
 			around, err := t.tree.Around(t.ctx, s, f, t.neighboursOf(f))
 			if err != nil {
-				return visiblePartitions{failed: true}
+				return visiblePartitions{failed: true, lookUps: &lookUps{}}
 			}
 			partitions[i] = around.With(t.changedFiles)
 		}
-		return visiblePartitions{partitions: partitions}
+		return visiblePartitions{partitions: partitions, lookUps: &lookUps{}}
 	})
 }
 
@@ -93,6 +105,11 @@ func (t *Tracer) addReference(sum *basisSum, r reference, own []int, depth int) 
 	if r.qualifier == "" && !r.call && r.isVariable(r.name) {
 		return
 	}
+	for _, name := range []string{r.name, fieldOfAccessor(r.name)} {
+		if isRedeclared(r.file, name) {
+			sum.add(t.allDefinitions(r.file, name, depth))
+		}
+	}
 	resolutions := t.mayMean(r)
 	if len(resolutions) == 0 {
 		t.addEnums(sum, r)
@@ -120,6 +137,21 @@ func (t *Tracer) addReference(sum *basisSum, r reference, own []int, depth int) 
 			sum.add(t.definition(d, depth))
 		}
 	}
+}
+
+func isRedeclared(f *code.File, name string) bool {
+	return len(f.Declarations().ByName[name]) > maxRedeclared
+}
+
+// allDefinitions returns the basis that all of a file's declarations of name give together.
+func (t *Tracer) allDefinitions(f *code.File, name string, depth int) Basis {
+	return t.visibleFrom(f).redeclared.Get(redeclaredKey{name, depth}, func() Basis {
+		var sum basisSum
+		for _, d := range f.Declarations().ByName[name] {
+			sum.add(t.definition(d, depth))
+		}
+		return sum.total()
+	})
 }
 
 // mayMean returns the declarations that r can stand for. Unlike resolve, it keeps every rival that cannot be ruled out.
@@ -163,8 +195,11 @@ func (t *Tracer) mayMean(r reference) []*code.Declaration {
 }
 
 // declared returns, in a slice of its own, the declarations of name in f and in the files whose names f can use.
-func (t *Tracer) declared(f *code.File, name string) []*code.Declaration {
-	found := slices.Clone(f.Declarations().ByName[name])
+// It leaves out those that allDefinitions covers.
+func (t *Tracer) declared(f *code.File, name string) (found []*code.Declaration) {
+	if !isRedeclared(f, name) {
+		found = slices.Clone(f.Declarations().ByName[name])
+	}
 	if f.Syntax.IsKeyword(name, lang.BuiltinWord) {
 		return found
 	}
