@@ -10,13 +10,16 @@ import (
 	"reviewer/provider/acp"
 )
 
-// DiagnoseAgent checks a coding agent with one short conversation.
-func DiagnoseAgent(ctx context.Context, route Route) []Check {
-	backend, err := NewPool(Limits{}).newAgentBackend(route)
+// DiagnoseAgent checks a coding agent with one short conversation. The pool keeps its process for what follows, since
+// a start takes seconds.
+func (p *Pool) DiagnoseAgent(ctx context.Context, route Route) []Check {
+	if !p.budget.Unlimited() {
+		p = NewPool(Limits{}) // a pool with a budget refuses agents
+	}
+	backend, err := p.newAgentBackend(route)
 	if err != nil {
 		return []Check{{"program", "fail", err.Error(), problem.Hint(err)}}
 	}
-	defer backend.agent.StopIdle()
 	checks := []Check{{"program", "ok", backend.agent.Program(), ""}, ownToolsCheck(route.Endpoint)}
 
 	var submitted string

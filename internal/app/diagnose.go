@@ -59,7 +59,7 @@ func (a App) Diagnose(ctx context.Context, req Request, done func(Diagnosis)) er
 func DiagnoseRoute(ctx context.Context, pool *provider.Pool, route provider.Route) Diagnosis {
 	diagnose := provider.Diagnose
 	if route.Endpoint.IsAgent() {
-		diagnose = provider.DiagnoseAgent
+		diagnose = pool.DiagnoseAgent
 	}
 	d := Diagnosis{Provider: route.Endpoint.Name, Model: route.ModelName(), Checks: diagnose(ctx, route)}
 	if !d.Failed() {

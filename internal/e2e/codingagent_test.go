@@ -246,6 +246,15 @@ func TestCodingAgentPresetFromPath(t *testing.T) {
 	wantText(t, u.logged("env"), true, `"*":"deny"`)
 }
 
+func TestCheckAndExamShareAnAgentsProcess(t *testing.T) {
+	answer := testkit.NewCall("submit_findings", map[string][]map[string]string{"findings": {{"title": "marigold"}}})
+	u := userWithAgent(t, agentPlan{Always: []testkit.Call{answer}}, "concurrency = 1")
+	u.run(0, `ok +tools`, "--check-provider")
+	if processes, sessions := len(u.events("start")), len(u.events("session")); processes != 1 || sessions < 2 {
+		t.Errorf("%d processes held %d sessions", processes, sessions)
+	}
+}
+
 func TestEndpointNamedAsAPresetStaysAnEndpoint(t *testing.T) {
 	table, _ := httpBackup(t, meanModel().Reply)
 	u := newAgentUser(t, nil)
