@@ -32,7 +32,7 @@ func lineOf(name string, function int) string {
 	return fmt.Sprintf("part := total / count(%d) // %s", function, name)
 }
 
-func lastCommit(t *testing.T, r *testkit.Repo) *repo.Change {
+func lastCommit(t testing.TB, r *testkit.Repo) *repo.Change {
 	t.Helper()
 	opened, err := repo.Open(t.Context(), r.Dir)
 	if err != nil {
@@ -46,7 +46,7 @@ func lastCommit(t *testing.T, r *testkit.Repo) *repo.Change {
 	return change
 }
 
-func optionsFor(t *testing.T, e *testkit.Endpoint, limits provider.Limits) Options {
+func optionsFor(t testing.TB, e *testkit.Endpoint, limits provider.Limits) Options {
 	t.Helper()
 	items, err := checklist.Select(checklist.Choice{Depth: checklist.Standard})
 	if err != nil {

@@ -204,10 +204,13 @@ func (t *Tracer) declared(f *code.File, name string) (found []*code.Declaration)
 		return found
 	}
 	for _, s := range t.visibleFrom(f).partitions {
-		for _, d := range s.DeclarationsOf(name) {
-			if d.File.Path != f.Path {
-				found = append(found, d)
+		for rest := s.DeclarationsOf(name); len(rest) > 0; {
+			file := rest[0].File
+			ofFile := file.Declarations().ByName[name] // they stand together
+			if file.Path != f.Path {
+				found = append(found, ofFile...)
 			}
+			rest = rest[len(ofFile):]
 		}
 	}
 	return found

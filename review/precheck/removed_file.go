@@ -44,7 +44,7 @@ func removedFiles(ctx context.Context, in Input) ([]result.Finding, error) {
 	present := pathsOf(entries)
 	stale := map[string][]result.Evidence{}
 	for _, name := range slices.Compact(referrers) {
-		file, err := in.Head.File(name)
+		file, err := in.Head.Peek(name)
 		if err != nil {
 			continue // it has no text
 		}
