@@ -21,9 +21,17 @@ import (
 // everyFieldOfV1 has what 1.0.0 stored for its rarer fields, and for settings. Its README lists the files.
 const everyFieldOfV1 = "testdata/stored/v1-every-field"
 
-func readStored(t *testing.T, name string) []byte {
+// forEachRelease runs a test on the files that each release stored for the same steps.
+func forEachRelease(t *testing.T, test func(t *testing.T, folder string)) {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(everyFieldOfV1, name))
+	for _, folder := range []string{everyFieldOfV1, "testdata/stored/v1.1"} {
+		t.Run(filepath.Base(folder), func(t *testing.T) { test(t, folder) })
+	}
+}
+
+func readStored(t *testing.T, folder, name string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(folder, name))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,7 +62,7 @@ func TestStoredSettingsKeepTheirValues(t *testing.T) {
 		today[value.Key] = value
 	}
 	var listedByV1 []config.Value
-	if err := json.Unmarshal(readStored(t, "settings/list.json"), &listedByV1); err != nil || len(listedByV1) == 0 {
+	if err := json.Unmarshal(readStored(t, folder, "list.json"), &listedByV1); err != nil || len(listedByV1) == 0 {
 		t.Fatalf("%d settings: %v", len(listedByV1), err)
 	}
 	for _, was := range listedByV1 {
@@ -64,8 +72,10 @@ func TestStoredSettingsKeepTheirValues(t *testing.T) {
 	}
 }
 
-func TestStoredDismissalsKeepEveryField(t *testing.T) {
-	stored := readStored(t, "dismissed.toml")
+func TestStoredDismissalsKeepEveryField(t *testing.T) { forEachRelease(t, checkDismissals) }
+
+func checkDismissals(t *testing.T, folder string) {
+	stored := readStored(t, folder, "dismissed.toml")
 	r := testkit.NewRepo(t)
 	r.Write(map[string]string{store.DismissedFile: string(stored)})
 	read, err := store.ReadDismissals(r.Dir)
@@ -93,9 +103,11 @@ func dismissalsAsJSON(t *testing.T, file []byte) json.RawMessage {
 	return asJSON(t, decoded.Dismissed)
 }
 
-func TestStoredEndedJobsAreListedWhole(t *testing.T) {
+func TestStoredEndedJobsAreListedWhole(t *testing.T) { forEachRelease(t, checkEndedJobs) }
+
+func checkEndedJobs(t *testing.T, folder string) {
 	gitDir := t.TempDir()
-	if err := os.CopyFS(filepath.Join(gitDir, "reviewer", "queue"), os.DirFS(everyFieldOfV1+"/queue")); err != nil {
+	if err := os.CopyFS(filepath.Join(gitDir, "reviewer", "queue"), os.DirFS(folder+"/queue")); err != nil {
 		t.Fatal(err)
 	}
 	jobs, err := queue.Open(t.TempDir(), gitDir).List()
@@ -103,14 +115,16 @@ func TestStoredEndedJobsAreListedWhole(t *testing.T) {
 		t.Fatalf("listed %d jobs: %v", len(jobs), err)
 	}
 	for _, job := range jobs {
-		checkKept(t, job.ID, readStored(t, "queue/ended/"+job.ID+".json"), asJSON(t, job))
+		checkKept(t, job.ID, readStored(t, folder, "queue/ended/"+job.ID+".json"), asJSON(t, job))
 	}
 }
 
-func TestStoredStopHookStateStillHolds(t *testing.T) {
+func TestStoredStopHookStateStillHolds(t *testing.T) { forEachRelease(t, checkStopHookState) }
+
+func checkStopHookState(t *testing.T, folder string) {
 	work := testkit.NewRepo(t)
 	work.Commit("Start", nil)
-	work.Write(map[string]string{store.Dir + "/.agent-hook.json": string(readStored(t, "agent-hook.json"))})
+	work.Write(map[string]string{store.Dir + "/.agent-hook.json": string(readStored(t, folder, "agent-hook.json"))})
 	tells := func(findings ...result.Finding) bool {
 		r, err := repo.Open(t.Context(), work.Dir)
 		if err != nil {
@@ -127,7 +141,7 @@ func TestStoredStopHookStateStillHolds(t *testing.T) {
 		}
 		return words != ""
 	}
-	run, err := store.Read(everyFieldOfV1 + "/runs/since.json")
+	run, err := store.Read(folder + "/runs/since.json")
 	if err != nil || len(run.Result.Findings) == 0 {
 		t.Fatalf("no findings: %v", err)
 	}
@@ -136,7 +150,7 @@ func TestStoredStopHookStateStillHolds(t *testing.T) {
 		t.Error("a new finding was not told")
 	}
 	if tells(run.Result.Findings...) {
-		t.Error("what 1.0.0 had told was told again")
+		t.Error("a finding was told again")
 	}
 	work.Git("checkout", "-q", "-b", "feature")
 	if tells(result.Finding{Fingerprint: "newer", Severity: result.Major}) {

@@ -18,7 +18,7 @@ import (
 
 func TestStoredResultsOpenWhole(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/stored/*/findings.json")
-	rarer, _ := filepath.Glob(everyFieldOfV1 + "/runs/*.json")
+	rarer, _ := filepath.Glob("testdata/stored/*/runs/*.json")
 	if len(paths) == 0 || len(rarer) == 0 {
 		t.Fatal("no stored results")
 	}
