@@ -18,6 +18,8 @@ a.sql INSERT INTO users (id, born, password) VALUES ('1'::uuid, DATE '2020-01-01
 a.sql INSERT INTO users (name, at, password) VALUES ("Doe, J", date(now()), '§');
 a.py PUB_SUB_PASSWORD = "§"
 a.py PUBLIC_DB_PASSWORD = "§"
+a.py RESET_PASSWORD_SECRET = "§"
+a.py LABEL_STUDIO_TOKEN = "§"
 a.py PROJECT_API_KEY = "§"
 a.py OBJECT_STORAGE_ACCESS_KEY = "§"
 a.py if password == b"§":
@@ -59,6 +61,9 @@ func TestLongValuesAreMaskedWhole(t *testing.T) {
 }
 
 func TestTokensThatLookLittleLikeOneAreMasked(t *testing.T) {
+	for _, name := range []string{"MAP_KEY", "PASSWORD_USER", "mypass"} {
+		form{"a.yml", name + ": §"}.check(t, random(24))
+	}
 	form{"a.txt", "id §"}.check(t, "AS"+"IAQOWEZIRUTAPELIKO")
 	form{"a.txt", "https://corp.net/services/internal/lookup/§"}.check(t, "AI"+"za"+random(35))
 }

@@ -39,7 +39,7 @@ var (
 	// Words that make a key a secret one, and words that make it a key of a table.
 	secretKeys = strings.Fields(`api access private priv encryption encrypt crypto cipher signing sign master license
 		licence auth app application account client consumer shared hmac jwt aes subscription service admin server`)
-	tableKeys = strings.Fields(`cache idempotency partition sort row object foreign map lookup host gpg site project`)
+	tableKeys = strings.Fields(`cache idempotency partition sort row object foreign lookup host gpg site`)
 	// Words that make "pass" short for password.
 	passOwners = strings.Fields(`db database smtp mail email ftp admin root user mysql pg postgres redis mongo auth key
 		store wifi ssh login default`)
@@ -109,7 +109,7 @@ func nameSecrecy(words []string) secrecy {
 		if level == related {
 			return ordinary
 		}
-		return min(level, related)
+		return min(level, tokenName)
 	}
 	return level
 }
@@ -125,6 +125,8 @@ func endingSecrecy(words []string) secrecy {
 	others := words[:len(words)-1]
 	joined := strings.Join(words, "")
 	switch {
+	case last == "user" && hasWord(others, "password", "token"): // the user's password, or the password's user
+		return related
 	case slices.Contains(descriptors, last), slices.Contains(lookalikes, last):
 		return ordinary
 	case hasSuffix(joined, passwordEndings...), last == "pw", last == "pass" && hasWord(others, passOwners...):
@@ -141,7 +143,7 @@ func endingSecrecy(words []string) secrecy {
 		slices.Contains([]string{"pass", "auth", "salt", "pepper", "bearer", "pin"}, last):
 		return tokenName
 	case hasWord(words, "key", "apikey", "token", "pass", "pwd", "auth", "credentials", "cookie", "jwt", "hmac"),
-		slices.Contains([]string{"session", "sessionid", "pat"}, last), hasSuffix(last, "key"):
+		slices.Contains([]string{"session", "sessionid", "pat"}, last), hasSuffix(last, "key", "pass"):
 		return related
 	}
 	return ordinary
