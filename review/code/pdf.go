@@ -15,8 +15,11 @@ import (
 // MaxPDFTime is how long the text of one PDF may take to extract. Past it the file is ErrUnreadable.
 const MaxPDFTime = 10 * time.Second
 
-// maxPageBytes bounds a page's unpacked instructions, each byte of which may become a glyph in memory.
-const maxPageBytes = 8 << 20
+const (
+	maxPageBytes     = 8 << 20 // of a page's unpacked instructions
+	maxPageGlyphs    = 250_000 // the library keeps about 200 bytes for each
+	maxPageTreeDepth = 64
+)
 
 func pdfText(data []byte) ([]byte, error) { return pdfTextWithin(data, MaxPDFTime) }
 
@@ -58,17 +61,38 @@ func readPDF(r io.ReaderAt, size int64) (_ []byte, err error) {
 		return nil, errDamagedPDF
 	}
 	var text bytes.Buffer
-	for n := range document.NumPage() {
-		page := document.Page(n + 1)
-		if page.V.IsNull() {
-			return nil, errDamagedPDF
-		}
-		if err := checkContents(page.V.Key("Contents")); err != nil {
-			return nil, err
-		}
-		writeGlyphs(&text, page.Content().Text)
+	pages, err := writePages(&text, document.Trailer().Key("Root").Key("Pages"), 0)
+	if err != nil {
+		return nil, err
+	}
+	if pages < document.NumPage() {
+		return nil, errDamagedPDF
 	}
 	return text.Bytes(), nil
+}
+
+// writePages writes and counts the pages under a node of the page tree. The library's own way to a page starts from
+// the first each time.
+func writePages(text *bytes.Buffer, node pdf.Value, depth int) (pages int, err error) {
+	if depth > maxPageTreeDepth {
+		return 0, errDamagedPDF
+	}
+	if node.Key("Type").Name() == "Page" {
+		if err := checkContents(node.Key("Contents")); err != nil {
+			return 0, err
+		}
+		writeGlyphs(text, pdf.Page{V: node}.Content().Text)
+		return 1, nil
+	}
+	kids := node.Key("Kids")
+	for i := range kids.Len() {
+		written, err := writePages(text, kids.Index(i), depth+1)
+		if err != nil {
+			return 0, err
+		}
+		pages += written
+	}
+	return pages, nil
 }
 
 var errDamagedPDF = errors.New("the PDF is damaged")
@@ -86,11 +110,47 @@ func checkContents(contents pdf.Value) error {
 	if len(data) > maxPageBytes {
 		return fmt.Errorf("a page unpacks to more than %d MiB", maxPageBytes>>20)
 	}
-	openHexString := bytes.HasSuffix(bytes.TrimRight(data, "0123456789abcdefABCDEF \t\r\n\f\x00"), []byte("<"))
-	if openHexString || err != nil {
+	if endsInHexString(data) || err != nil {
 		return errDamagedPDF
 	}
+	if len(data) > maxPageGlyphs && countGlyphs(contents) > maxPageGlyphs {
+		return fmt.Errorf("a page has more than %d characters", maxPageGlyphs)
+	}
 	return nil
+}
+
+// endsInHexString reports whether data ends after a < and its digits. The library reads digits in pairs, so the last
+// may be any byte.
+func endsInHexString(data []byte) bool {
+	const spaces = " \t\r\n\f\x00"
+	data = bytes.TrimRight(data, spaces)
+	if last := len(data) - 1; last >= 0 && data[last] != '<' && data[last] != '>' {
+		data = data[:last]
+	}
+	return bytes.HasSuffix(bytes.TrimRight(data, "0123456789abcdefABCDEF"+spaces), []byte("<"))
+}
+
+// countGlyphs returns the bytes in a page's strings. Each graphics state that is saved at one time counts too, since it
+// takes as much memory.
+func countGlyphs(contents pdf.Value) int {
+	var glyphs, saved, mostSaved int
+	pdf.Interpret(contents, func(operands *pdf.Stack, operator string) {
+		for operands.Len() > 0 {
+			operand := operands.Pop()
+			glyphs += len(operand.RawString())
+			for i := range operand.Len() {
+				glyphs += len(operand.Index(i).RawString())
+			}
+		}
+		switch operator {
+		case "q":
+			saved++
+			mostSaved = max(mostSaved, saved)
+		case "Q":
+			saved = max(0, saved-1)
+		}
+	})
+	return glyphs + mostSaved
 }
 
 // writeGlyphs writes a page. A PDF need not store spaces or line ends, so they are told from the positions.
