@@ -3,6 +3,7 @@ package stats
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"reviewer/internal/store"
 	"reviewer/review/result"
@@ -10,7 +11,7 @@ import (
 
 const (
 	// digestCache names the cache of digests. Change it when digest or digestOf changes.
-	digestCache = "stats2"
+	digestCache = "stats3"
 	// noModel stands for the model of what no model did.
 	noModel = "(no model)"
 	// builtIn stands for the checklist item of a finding that a check raised.
@@ -44,11 +45,13 @@ type finding struct {
 
 func digestOf(run *store.Run) digest {
 	d := digest{Seconds: run.Seconds, Problems: slices.Compact(slices.Sorted(slices.Values(run.Problems)))}
-	models := map[string]string{}
+	agentOf := map[string]source{} // by checklist item
 	for _, e := range run.Usage.Ledger {
 		item := cmp.Or(e.Item, "(judge: "+string(e.Stage)+")")
 		d.Charges = append(d.Charges, charge{source{item, e.Model}, spendOf(e.Spend)})
-		models[item] = e.Model
+		for part := range strings.SplitSeq(item, "+") { // one agent may take several items, and is charged once
+			agentOf[part] = source{item, e.Model}
+		}
 	}
 	for _, member := range run.Members {
 		if member.Failed {
@@ -58,7 +61,11 @@ func digestOf(run *store.Run) digest {
 	add := func(f result.Finding, outcome store.Outcome) {
 		counted := finding{Fingerprint: f.Fingerprint, Outcome: outcome}
 		for _, item := range f.RaisedBy {
-			counted.Sources = append(counted.Sources, source{item, cmp.Or(models[item], run.Setup.Model, noModel)})
+			agent := cmp.Or(agentOf[item], source{Item: item})
+			agent.Model = cmp.Or(agent.Model, run.Setup.Model, noModel)
+			if !slices.Contains(counted.Sources, agent) {
+				counted.Sources = append(counted.Sources, agent)
+			}
 		}
 		if f.Mechanical {
 			counted.Sources = []source{{builtIn, noModel}}
