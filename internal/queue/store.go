@@ -62,10 +62,25 @@ func isLocked(path string) bool {
 	return err == nil && !free
 }
 
+// maxFileBytes is far above the size of a job, or of a hook's consent.
+const maxFileBytes = 1 << 20
+
+// ReadFile reads a job or a hook's consent. It refuses what is too large, and what could block, such as a pipe.
+func ReadFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxFileBytes {
+		return nil, fmt.Errorf("it is not a file of at most %d MB", maxFileBytes>>20)
+	}
+	return os.ReadFile(path)
+}
+
 // read returns a job, and whether it exists. A damaged file gives a failed job, so that it is seen and blocks nothing.
 func (q *Queue) read(dir, id string) (Job, bool) {
 	path := q.path(dir, id+".json")
-	data, err := os.ReadFile(path)
+	data, err := ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Job{}, false
 	}

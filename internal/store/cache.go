@@ -17,11 +17,16 @@ import (
 // Each file in it is a gob followed by its CRC-32.
 const cacheDir = ".cache"
 
-// LoadCache returns what SaveCache stored under name, or the zero value if that is missing, damaged or tracked by git.
+// maxCacheBytes bounds one file of the cache.
+const maxCacheBytes = 256 << 20
+
+// LoadCache returns what SaveCache stored under name, or the zero value if that is missing, damaged, too large or
+// tracked by git.
 func LoadCache[T any](s *Store, name string) T {
 	var none, value T
 	path := filepath.Join(s.Dir, cacheDir, name)
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || s.tracked(path) {
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxCacheBytes || s.tracked(path) {
 		return none
 	}
 	data, err := os.ReadFile(path)
@@ -39,7 +44,7 @@ func LoadCache[T any](s *Store, name string) T {
 func SaveCache[T any](s *Store, name string, value T) {
 	path := filepath.Join(s.Dir, cacheDir, name)
 	var encoded bytes.Buffer
-	if s.tracked(path) || gob.NewEncoder(&encoded).Encode(value) != nil {
+	if s.tracked(path) || gob.NewEncoder(&encoded).Encode(value) != nil || encoded.Len()+crc32.Size > maxCacheBytes {
 		return
 	}
 	dir, err := lockfile.MakeDir(s.Dir, cacheDir)

@@ -1,10 +1,12 @@
 package store
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"reviewer/internal/problem"
 	"reviewer/review/result"
@@ -32,11 +34,12 @@ func Read(path string) (*Run, error) {
 	if !info.Mode().IsRegular() || info.Size() > maxResultBytes {
 		return nil, damaged(fmt.Sprintf("it is not a file of at most %d MB", maxResultBytes>>20))
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
+	content := readBuffers.Get().(*bytes.Buffer)
+	defer readBuffers.Put(content)
+	if err := readInto(content, path, info.Size()); err != nil {
 		return nil, err
 	}
-	res, err := decodeJSON[result.Result](data)
+	res, err := decodeJSON[result.Result](content.Bytes())
 	if res.Version > result.Version {
 		return nil, newerFormat(path, res.Version, result.Version)
 	}
@@ -48,6 +51,21 @@ func Read(path string) (*Run, error) {
 	}
 	res.FillKind()
 	return &Run{filepath.Dir(path), res}, nil
+}
+
+// readBuffers spares the garbage collector a buffer for each of thousands of runs. Decoding copies what it keeps.
+var readBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func readInto(content *bytes.Buffer, path string, size int64) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	content.Reset()
+	content.Grow(int(size) + bytes.MinRead)
+	_, err = content.ReadFrom(file)
+	return err
 }
 
 func newerFormat(path string, version, supported int) error {

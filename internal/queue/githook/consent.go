@@ -50,7 +50,7 @@ func Withdraw(commonDir string, name Name) error {
 func ReadConsent(commonDir string, name Name) (*Consent, error) {
 	path := consentPath(commonDir, name)
 	consent := &Consent{}
-	data, err := os.ReadFile(path)
+	data, err := queue.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
