@@ -117,6 +117,7 @@ func forNextRun(res *result.Result) *result.Result {
 	slim.Problems = nil
 	slim.Gates = nil
 	slim.Members = nil
+	slim.LocalWork = nil
 	slim.Files = append([]result.File{}, res.Files...)
 	slim.Findings = append([]result.Finding{}, res.Findings...)
 	for i := range slim.Findings {
