@@ -9,17 +9,18 @@ import (
 
 func TestGiteaReadersInATeamCannotWrite(t *testing.T) {
 	t.Parallel()
-	page, plain, seesItsTeam, administrator := forgetest.GiteaWithTeams(t)
+	address, plain, seesItsTeam, administrator := forgetest.GiteaWithTeams(t)
 	users := [4]User{forgetest.Author, forgetest.Maintainer, forgetest.Outsider, "stranger"}
 	for name, test := range map[string]struct {
-		token string
-		want  [4]string
+		repo, token string
+		want        [4]string
 	}{
-		"plain":         {plain, [4]string{"unknown", "unknown", "unknown", "no"}},
-		"sees its team": {seesItsTeam, [4]string{"yes", "unknown", "unknown", "no"}},
-		"administrator": {administrator, [4]string{"yes", "yes", "no", "no"}},
+		"plain":         {"shop", plain, [4]string{"unknown", "unknown", "unknown", "no"}},
+		"sees its team": {"shop", seesItsTeam, [4]string{"yes", "unknown", "unknown", "no"}},
+		"administrator": {"shop", administrator, [4]string{"yes", "yes", "no", "no"}},
+		"only writers":  {"closed", plain, [4]string{"yes", "yes", "no", "no"}},
 	} {
-		opened, err := Connect(page, envOf(map[string]string{TokenVariable: test.token}))
+		opened, err := Connect(address+"/"+test.repo+"/pulls/1", envOf(map[string]string{TokenVariable: test.token}))
 		noError(t, err)
 		var got [4]string
 		for i, user := range users {

@@ -6,22 +6,27 @@ import (
 	"code.gitea.io/sdk/gitea"
 )
 
-// GiteaWithTeams starts a Gitea on which an organisation owns the repository. Bot and Author are in a team that writes,
-// Maintainer in another, and Outsider in one that reads. It returns the address of a pull request, which does not
-// exist, and three tokens: that of Bot, one of the same team that may read organisations, and an administrator's.
-func GiteaWithTeams(t *testing.T) (page, plain, seesItsTeam, administrator string) {
+// GiteaWithTeams starts a Gitea on which an organisation owns the repositories "shop" and "closed". Bot and Author are
+// in a team that writes, Maintainer in another, and Outsider in one that reads only "shop". It returns the
+// organisation's address, and three tokens: Bot's, one of the same team that may read organisations, and an
+// administrator's.
+func GiteaWithTeams(t *testing.T) (address, plain, seesItsTeam, administrator string) {
 	const organisation = "firm"
 	g := startGitea(t).(*giteaSite)
 	owner := g.as(giteaOwner)
 	_, _, err := owner.CreateOrg(gitea.CreateOrgOption{Name: organisation})
 	g.check(err)
-	_, _, err = owner.CreateOrgRepo(organisation, gitea.CreateRepoOption{Name: giteaRepo})
-	g.check(err)
+	for _, name := range []string{giteaRepo, "closed"} {
+		_, _, err = owner.CreateOrgRepo(organisation, gitea.CreateRepoOption{Name: name})
+		g.check(err)
+	}
 	addTeam := func(access gitea.AccessMode, members ...string) {
 		team, _, err := owner.CreateTeam(organisation, gitea.CreateTeamOption{
-			Name: "with-" + members[0], Permission: access, IncludesAllRepositories: true,
+			Name: "with-" + members[0], Permission: access, IncludesAllRepositories: access == gitea.AccessModeWrite,
 			UnitsMap: map[string]string{"repo.code": string(access), "repo.pulls": string(access)},
 		})
+		g.check(err)
+		_, err = owner.AddTeamRepository(team.ID, organisation, giteaRepo)
 		g.check(err)
 		for _, member := range members {
 			_, err := owner.AddTeamMember(team.ID, member)
@@ -31,7 +36,7 @@ func GiteaWithTeams(t *testing.T) (page, plain, seesItsTeam, administrator strin
 	addTeam(gitea.AccessModeWrite, Bot, Author)
 	addTeam(gitea.AccessModeWrite, Maintainer)
 	addTeam(gitea.AccessModeRead, Outsider)
-	return g.url + "/" + organisation + "/" + giteaRepo + "/pulls/1", g.Token(), g.tokenOf(Author), g.tokenOf(giteaOwner)
+	return g.url + "/" + organisation, g.Token(), g.tokenOf(Author), g.tokenOf(giteaOwner)
 }
 
 // A Drafter is a Site on which a person can begin a review.
