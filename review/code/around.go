@@ -118,7 +118,7 @@ func (t *Tree) Holding(ctx context.Context, s *Partition, f *File, name string, 
 
 // With returns s with those of some files that belong in it. Only a result of Around or Holding can lack any.
 func (s *Partition) With(files iter.Seq[*File]) *Partition {
-	if s.index != nil {
+	if s.IsWhole() {
 		return s
 	}
 	all := slices.AppendSeq(slices.Clone(s.Files), files)

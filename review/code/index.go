@@ -72,7 +72,7 @@ func hashWords(text string) bitSet {
 
 func (s *Partition) filesWithWord(word string) []*File {
 	return s.holders.Get(word, func() (files []*File) {
-		if s.index != nil {
+		if s.IsWhole() {
 			return s.index().filesWith(word)
 		}
 		hash := hashWord(word)

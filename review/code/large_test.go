@@ -34,13 +34,6 @@ func packages(count int) files {
 	return content
 }
 
-func keptFiles(tree *Tree) (count int) {
-	for range tree.files.values.Range {
-		count++
-	}
-	return count
-}
-
 func TestStreamedSearchesFindWhatHeldOnesDo(t *testing.T) {
 	content := packages(300)
 	content["z/far.go"] = goFile("func Far() {\n\tOwn7x() // \u212aelvin\n\tsend(\"" + madeUpToken + "\")\n}")
@@ -94,7 +87,7 @@ func TestAStreamedSearchKeepsNoFileAndStopsOnceItHasEnough(t *testing.T) {
 		if _, total, err := tree.Uses(t.Context(), "Everywhere", math.MaxInt); err != nil || total != count {
 			t.Errorf("%s: Uses without a limit counted %d, %v", name, total, err)
 		}
-		if kept := keptFiles(tree); kept != 0 {
+		if kept := len(tree.files.values); kept != 0 {
 			t.Errorf("%s: %d files are kept", name, kept)
 		}
 	}

@@ -40,6 +40,18 @@ func NamedSteps(module string, named map[string]bool) (steps int) {
 	return steps
 }
 
+// FilesOfModule returns the files whose ModulePath has a last word. The slice is shared: do not change it.
+func (s *Partition) FilesOfModule(word string) []*File {
+	s.groupFiles.Do(func() {
+		s.byModule = map[string][]*File{}
+		for _, f := range s.Files {
+			last := lex.LastWord(ModulePath(f.Path))
+			s.byModule[last] = append(s.byModule[last], f)
+		}
+	})
+	return s.byModule[word]
+}
+
 // A module is the entries of a partition that have one ModulePath.
 type module struct {
 	path    string

@@ -80,6 +80,8 @@ type Partition struct {
 	index       func() *wordIndex // nil for a part
 	holders     Memo[string, []*File]
 	definitions Memo[string, []*Declaration]
+	groupFiles  sync.Once
+	byModule    map[string][]*File
 
 	// These serve a partition that is not held.
 	sketches *sketches // guarded by Tree.streaming
@@ -114,6 +116,9 @@ func newPartition(key PartitionKey) *Partition {
 	s.modules = sync.OnceValue(s.listModules)
 	return s
 }
+
+// IsWhole reports whether s is all of a family and tier, and not a part.
+func (s *Partition) IsWhole() bool { return s.index != nil }
 
 // Partitions returns the wanted partitions, lower tiers first. It reads none of their files.
 func (t *Tree) Partitions(wanted func(*Partition) bool) ([]*Partition, error) {

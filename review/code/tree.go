@@ -29,6 +29,7 @@ var (
 type Tree struct {
 	greps      atomic.Int64
 	snapshot   *repo.Snapshot
+	attached   sync.Map // a nil *T to the tree's *T
 	limits     heldLimits
 	files      Memo[string, func() (*File, error)]
 	partitions func() ([]*Partition, error)
@@ -97,3 +98,9 @@ func checkGlob(pattern string) error {
 
 // Snapshot returns the stored files under the tree. Nothing in them is masked or withheld.
 func (t *Tree) Snapshot() *repo.Snapshot { return t.snapshot }
+
+// Attached returns the tree's one value of a type, in which another package keeps what it derives from the tree.
+func Attached[T any](t *Tree) *T {
+	value, _ := t.attached.LoadOrStore((*T)(nil), new(T))
+	return value.(*T)
+}

@@ -27,16 +27,16 @@ type Tracer struct {
 	diffs map[string]*code.Diff
 
 	visible     code.Memo[*code.File, visiblePartitions]
-	bindings    code.Memo[*code.File, *bindings]
+	bindings    *code.Memo[*code.File, *bindings]
 	statements  code.Memo[*code.File, statementIndex]
 	definitions code.Memo[definitionKey, Basis]
-	stems       code.Memo[*code.Partition, map[string][]*code.File]
 	settings    func() map[string][]code.Line
 }
 
 // NewTracer returns a Tracer for the head of a change. Without diffs it follows only what the lines themselves name.
 func NewTracer(ctx context.Context, head *code.Tree, diffs []*code.Diff) *Tracer {
 	t := &Tracer{ctx: ctx, tree: head, diffs: map[string]*code.Diff{}, settings: settingsAddedBy(diffs)}
+	t.bindings = &sharedBy(head).bindings
 	for _, d := range diffs {
 		t.diffs[d.Path] = d
 	}

@@ -62,7 +62,7 @@ func (t *Tracer) modulesOf(f *code.File, statement string) (modules []*code.File
 	}
 	for _, s := range t.visibleFrom(f).partitions {
 		for _, key := range keys {
-			for _, module := range t.byStem(s)[lex.LastWord(key)] {
+			for _, module := range s.FilesOfModule(lex.LastWord(key)) {
 				steps := code.NamedSteps(code.ModulePath(module.Path), named)
 				if relative != nil {
 					steps = 1 + slices.Index(relative, code.ModulePath(module.Path))
@@ -88,7 +88,7 @@ func (t *Tracer) modulesOf(f *code.File, statement string) (modules []*code.File
 func (t *Tracer) rootPackage(f *code.File, found []*code.File) (files []*code.File) {
 	for _, s := range t.visibleFrom(f).partitions {
 		if len(found) == 0 && f.Folder != "" {
-			files = append(files, t.byStem(s)[""]...)
+			files = append(files, s.FilesOfModule("")...)
 		}
 	}
 	return files
@@ -108,18 +108,6 @@ func relativeTargets(f *code.File, statement string) []string {
 	target := path.Join(f.Folder, strings.Repeat("../", len(match[2])-1), strings.ReplaceAll(match[3], ".", "/"))
 	item := lex.FirstWord(lex.TrimLeft(statement[len(match[0]):]))
 	return []string{target, path.Join(target, item)}
-}
-
-// byStem returns a partition's files by the last word of their module's path.
-func (t *Tracer) byStem(s *code.Partition) map[string][]*code.File {
-	return t.stems.Get(s, func() map[string][]*code.File {
-		files := map[string][]*code.File{}
-		for _, f := range s.Files {
-			stem := lex.LastWord(code.ModulePath(f.Path))
-			files[stem] = append(files[stem], f)
-		}
-		return files
-	})
 }
 
 // defaultExport returns the declarations that a JavaScript module may export under no name.

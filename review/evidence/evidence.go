@@ -42,7 +42,7 @@ func Find(ctx context.Context, head *code.Tree, q Query) ([]Excerpt, error) {
 	focuses := focusesOf(head, q)
 	for _, s := range focuses {
 		if s.file != nil {
-			c.focused = append(c.focused, s.file)
+			c.isFocused[s.file] = true
 		}
 		for _, touched := range s.touched {
 			c.followed[touched.Declaration] = true
@@ -84,13 +84,14 @@ type collector struct {
 	followed     map[*code.Declaration]bool // those whose references are offered already
 	newSignature map[*code.Declaration]bool // those whose heading or value the change edits
 
-	imports  *Tracer // reads import statements, and finds the modules that they name
-	resolved map[reference][]resolution
-	parents  map[*code.Declaration][]*code.Declaration
-	focused  []*code.File // the head's side of each focus
-	visible  map[*code.File][]*code.Partition
-	users    map[*code.Declaration][]use
-	depth    int // of resolve within itself
+	imports   *Tracer // reads import statements, and finds the modules that they name
+	resolved  map[reference][]resolution
+	parents   map[*code.Declaration][]*code.Declaration
+	isFocused map[*code.File]bool // holds the head's side of each focus
+	shared    *shared
+	visible   map[*code.File][]*code.Partition
+	users     map[*code.Declaration][]use
+	depth     int // of resolve within itself
 }
 
 func newCollector(ctx context.Context, head *code.Tree) *collector {
@@ -99,6 +100,8 @@ func newCollector(ctx context.Context, head *code.Tree) *collector {
 		candidates:   map[code.Span]*candidate{},
 		followed:     map[*code.Declaration]bool{},
 		newSignature: map[*code.Declaration]bool{},
+		isFocused:    map[*code.File]bool{},
+		shared:       sharedBy(head),
 		imports:      NewTracer(ctx, head, nil),
 		users:        map[*code.Declaration][]use{},
 		resolved:     map[reference][]resolution{},

@@ -165,7 +165,7 @@ func (c *collector) followNames(s *focus, names []string) {
 			c.offerUsers(m.Declaration, 0.5*m.certainty)
 		}
 		if len(resolutions) == 0 && lex.IsCompound(name) {
-			c.offerUses(textMatches(r.file, c.visiblePartitions(r.file), name), 0.8, "mentions "+name)
+			c.offerUses(c.textMatches(r.file, c.visiblePartitions(r.file), name), 0.8, "mentions "+name)
 		}
 	}
 }

@@ -41,9 +41,9 @@ func (c *collector) followKeys(s *focus) {
 				}
 				searched[key] = true
 				if s.file == nil || !lex.ContainsWord(s.file.RawText, key) {
-					c.offerUses(textMatches(from, linked(), key), 0.9, "still mentions the removed "+key)
+					c.offerUses(c.textMatches(from, linked(), key), 0.9, "still mentions the removed "+key)
 				} else {
-					c.offerUses(textMatches(from, linked(), key), weight, "also mentions "+key)
+					c.offerUses(c.textMatches(from, linked(), key), weight, "also mentions "+key)
 				}
 			}
 		}
@@ -94,11 +94,11 @@ func keysOn(f *code.File, line int) iter.Seq[string] {
 }
 
 // textMatches returns the lines that hold key, or none if it is common.
-func textMatches(from *code.File, partitions []*code.Partition, key string) (uses []use) {
+func (c *collector) textMatches(from *code.File, partitions []*code.Partition, key string) (uses []use) {
 	files := 0
 	for _, f := range nearest(from, partitions, key) {
 		found := 0
-		for offset := range firstOccurrences(f.RawText, key) {
+		for _, offset := range c.shared.offsetsIn(f, key) {
 			line := f.LineAt(offset)
 			uses = append(uses, use{reference{file: f, within: f.EnclosingDeclaration(line), name: key}, line, 1})
 			found = 1

@@ -105,7 +105,7 @@ func (c *collector) requestsOf(from *code.File, route string) (uses []use) {
 	request := requestPattern(route)
 	fixed := fixedPart(route)
 	for _, f := range nearest(from, partitions, fixed) {
-		for offset := range firstOccurrences(f.RawText, fixed) {
+		for _, offset := range c.shared.offsetsIn(f, fixed) {
 			line := f.LineAt(offset)
 			// An annotation declares another endpoint.
 			if f == from || f.Imports().Lines[line] || isCommentOrAnnotation(f, line) {

@@ -200,5 +200,5 @@ func isNamedAfter(variable, typeName string) bool {
 		return false
 	}
 	joined := strings.ReplaceAll(variable, "_", "")
-	return strings.HasSuffix(strings.ToLower(typeName), strings.ToLower(joined))
+	return len(joined) <= len(typeName) && strings.EqualFold(typeName[len(typeName)-len(joined):], joined)
 }

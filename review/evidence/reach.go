@@ -2,7 +2,7 @@ package evidence
 
 import (
 	"cmp"
-	"slices"
+	"maps"
 
 	"reviewer/review/code"
 )
@@ -15,8 +15,8 @@ const maxNeighbours = 1000
 // around returns the wanted partitions, or their parts around f.
 func (c *collector) around(f *code.File, wanted func(code.PartitionKey) bool) []*code.Partition {
 	neighbours := 0
-	if slices.Contains(c.focused, f) {
-		neighbours = maxNeighbours / len(c.focused)
+	if c.isFocused[f] {
+		neighbours = maxNeighbours / len(c.isFocused)
 	}
 	return c.partitions(wanted, func(s *code.Partition) (*code.Partition, error) {
 		return c.tree.Around(c.ctx, s, f, neighbours)
@@ -46,7 +46,7 @@ func (c *collector) partitions(
 		var part *code.Partition
 		part, c.err = read(s)
 		if c.err == nil {
-			parts = append(parts, part.With(slices.Values(c.focused)))
+			parts = append(parts, part.With(maps.Keys(c.isFocused)))
 		}
 	}
 	return parts

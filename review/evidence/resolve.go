@@ -158,7 +158,7 @@ func fieldOfAccessor(name string) string {
 	return ""
 }
 
-// definitions returns the declarations of name that code in f could mean.
+// definitions returns the declarations of name that code in f could mean. The slice is shared: do not change it.
 func (c *collector) definitions(f *code.File, name string) (found []*code.Declaration) {
 	for _, s := range c.visiblePartitions(f) {
 		defining := s.DeclarationsOf(name)
@@ -169,7 +169,11 @@ func (c *collector) definitions(f *code.File, name string) (found []*code.Declar
 			}
 			return nil
 		}
-		found = append(found, defining...)
+		if found == nil {
+			found = slices.Clip(defining) // mostly there are no others, and no copy is needed
+		} else {
+			found = append(found, defining...)
+		}
 	}
 	return found
 }

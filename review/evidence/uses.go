@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 
 	"reviewer/review/code"
@@ -47,14 +48,15 @@ func (c *collector) usesOf(d *code.Declaration, wanted func(reference) bool) (us
 		if !visibleIn(d, f) {
 			continue
 		}
-		for offset := range firstFew(f.Occurrences(d.Name)) {
-			u := use{reference: referenceAt(f, offset, d.Name), line: f.LineAt(offset)}
-			if !wanted(u.reference) || f.Imports().Lines[u.line] || f.Declares(d.Name, u.line) ||
-				f == d.File && d.Start <= u.line && u.line <= d.End ||
-				d.Kind == lang.Type && !u.makesOrExtends(offset) {
+		mentions := c.shared.mentionsIn(f, d.Name)
+		for i := range mentions {
+			m := &mentions[i]
+			u := use{reference: m.reference, line: m.line}
+			isOwn := f == d.File && d.Start <= u.line && u.line <= d.End
+			if !wanted(u.reference) || isOwn || d.Kind == lang.Type && !u.makesOrExtends(u.offset) {
 				continue
 			}
-			u.certainty = math.Pow(c.refersTo(u.reference, d), 1.5)
+			u.certainty = math.Pow(c.refersTo(m, d), 1.5)
 			if u.certainty > 0 {
 				uses = append(uses, u)
 			}
@@ -88,9 +90,9 @@ func firstFew(offsets iter.Seq[int]) iter.Seq[int] {
 	}
 }
 
-// refersTo returns how certain it is that r means d, or a method that d implements.
-func (c *collector) refersTo(r reference, d *code.Declaration) (certainty float64) {
-	for _, m := range c.resolve(r) {
+// refersTo returns how certain it is that a mention means d, or a method that d implements.
+func (c *collector) refersTo(at *mention, d *code.Declaration) (certainty float64) {
+	for _, m := range c.resolveMention(at) {
 		switch {
 		case m.Declaration == d, m.Owner == d.Name && d.Kind == lang.Type:
 			return m.certainty
@@ -158,19 +160,28 @@ func (c *collector) offerUses(uses []use, weight float64, why string) {
 
 // nearest returns the files that hold term, the closest to from first, and no more than can be read quickly.
 func nearest(from *code.File, partitions []*code.Partition, term string) []*code.File {
-	var files []*code.File
+	type ranked struct {
+		file      *code.File
+		closeness float64
+	}
+	var best []ranked
 	for _, s := range partitions {
 		holding := s.FilesWith(term)
 		// Path order keeps neighbours together.
 		at, _ := slices.BinarySearchFunc(holding, from.Path, func(f *code.File, path string) int {
 			return strings.Compare(f.Path, path)
 		})
-		files = append(files, holding[max(0, at-4*maxUsingFiles):min(len(holding), at+4*maxUsingFiles)]...)
+		for _, f := range holding[max(0, at-4*maxUsingFiles):min(len(holding), at+4*maxUsingFiles)] {
+			closeness := nearness(from, f) - float64(f.Partition.Tier)
+			place := sort.Search(len(best), func(i int) bool { return best[i].closeness < closeness })
+			if place < maxUsingFiles {
+				best = slices.Insert(best[:min(len(best), maxUsingFiles-1)], place, ranked{f, closeness})
+			}
+		}
 	}
-	closeness := make(map[*code.File]float64, len(files))
-	for _, f := range files {
-		closeness[f] = nearness(from, f) - float64(f.Partition.Tier)
+	files := make([]*code.File, len(best))
+	for i, r := range best {
+		files[i] = r.file
 	}
-	slices.SortStableFunc(files, func(a, b *code.File) int { return cmp.Compare(closeness[b], closeness[a]) })
-	return files[:min(len(files), maxUsingFiles)]
+	return files
 }
