@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -35,5 +36,34 @@ func TestGrepListsTheBestHitsAndNamesTheRest(t *testing.T) {
 	}
 	if !strings.Contains(got, "## y/once.go") || strings.Contains(got, "## a/") || !strings.Contains(got, "a/0_test.go (90)") {
 		t.Errorf("product code should be listed, and tests only named:\n%s", got)
+	}
+}
+
+func TestASearchSaysWhatAPartialCloneKeptFromIt(t *testing.T) {
+	r := testkit.NewRepo(t)
+	r.Commit("Start", map[string]string{"big.go": "package p\n\nfunc Load() {}\n" + strings.Repeat("// filler\n", 500)})
+	r.Commit("Add", map[string]string{"small.py": "pass\n"})
+	r.Git("config", "uploadpack.allowFilter", "true")
+	clone := t.TempDir()
+	r.Git("clone", "--bare", "--filter=blob:limit=1k", "file://"+filepath.ToSlash(r.Dir), clone)
+	opened, err := repo.Open(t.Context(), clone)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer opened.Close()
+	head, err := opened.FilesAt(t.Context(), "HEAD")
+	if err != nil {
+		t.Fatal(err)
+	}
+	tools := reader{change: view.NewChange(nil, code.NewTree(head), nil), seen: &view.Seen{}}
+	for glob, want := range map[string]string{"": "(The search is incomplete", "*.py": "No matches."} {
+		got, err := tools.grep(t.Context(), struct{ Pattern, Glob string }{"Load", glob}, 0)
+		if err != nil || !strings.HasPrefix(got, want) {
+			t.Errorf("in %q: %q, %v; want %q", glob, got, err, want)
+		}
+	}
+	got, err := tools.findSymbol(t.Context(), struct{ Name string }{"Load"}, 1000)
+	if err != nil || !strings.Contains(got, "lacks 1 of") || strings.Contains(got, "in the repository") {
+		t.Errorf("find_symbol: %q, %v", got, err)
 	}
 }

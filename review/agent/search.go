@@ -34,7 +34,7 @@ func (r reader) grep(ctx context.Context, a struct{ Pattern, Glob string }, _ in
 	hits, total, err := r.change.Head.GrepInOrder(ctx, code.Search{
 		Pattern: pattern, Glob: a.Glob, Cost: r.fileCosts(), Limit: code.MaxCounted, PerFile: maxSoughtInFile,
 	})
-	return note + r.renderHits(hits, total, pattern), err
+	return note + r.renderSearch(hits, total, pattern, a.Glob), err
 }
 
 func (r reader) findSymbol(ctx context.Context, a struct{ Name string }, room int) (string, error) {
@@ -56,8 +56,26 @@ func (r reader) findSymbol(ctx context.Context, a struct{ Name string }, room in
 		}
 	}
 	if len(definitions) == 0 {
-		b.WriteString("No definition was found in the repository.\n")
+		where := "the repository"
+		if r.change.Head.Unsearched("") > 0 {
+			where = "the files that were searched"
+		}
+		fmt.Fprintf(&b, "No definition was found in %s.\n", where)
 	}
 	hits, total, err := r.change.Head.Uses(ctx, name, code.MaxCounted)
-	return b.String() + "Uses:\n" + r.renderHits(hits, total, nil), err
+	return b.String() + "Uses:\n" + r.renderSearch(hits, total, nil, ""), err
+}
+
+// renderSearch is renderHits with a warning if the search could not cover every file under its glob.
+func (r reader) renderSearch(hits []code.Hit, total int, pattern *regexp.Regexp, glob string) string {
+	unsearched := r.change.Head.Unsearched(glob)
+	if unsearched == 0 {
+		return r.renderHits(hits, total, pattern)
+	}
+	warning := fmt.Sprintf("(The search is incomplete: this partial clone lacks %d of the files. Any of them may match. "+
+		"read_file can still read them.)\n", unsearched)
+	if total == 0 {
+		return warning
+	}
+	return r.renderHits(hits, total, pattern) + warning
 }

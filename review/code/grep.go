@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"reviewer/internal/glob"
 	"reviewer/review/source"
 )
 
@@ -85,6 +86,22 @@ func (t *Tree) GrepInOrder(ctx context.Context, search Search) (hits []Hit, tota
 		return nil, 0, err
 	}
 	return hits, total, nil
+}
+
+// Unsearched counts the files under a glob that searches have not read because a partial clone lacks them.
+func (t *Tree) Unsearched(pathGlob string) (files int) {
+	if !t.snapshot.IsPartial() {
+		return 0
+	}
+	partitions, _ := t.Partitions(everyPartition) // a search reports that error
+	for _, s := range partitions {
+		for _, e := range s.Entries {
+			if t.snapshot.Lacks(e) && glob.Match(pathGlob, e.Path) && !t.snapshot.Withheld(e.Path) {
+				files++
+			}
+		}
+	}
+	return files
 }
 
 // literals are strings of which every match holds at least one. None means that nothing is known.

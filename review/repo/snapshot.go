@@ -193,6 +193,14 @@ func (s *Snapshot) ReadEach(ctx context.Context, entries []Entry, maxBytes int64
 	return objects.inBulk(ctx, idsOf(stored), limit, func(i int, r reply) error { return deliver(stored[i], r) })
 }
 
+// Lacks reports whether a partial clone has not fetched the content of an entry.
+func (s *Snapshot) Lacks(e Entry) bool {
+	return s.IsCommitted(e) && s.repo.objects.promisor.lacks(e.ID)
+}
+
+// IsPartial reports whether the repository is a partial clone.
+func (s *Snapshot) IsPartial() bool { return s.repo.objects.promisor.remote != "" }
+
 func idsOf(entries []Entry) []string {
 	ids := make([]string, len(entries))
 	for i, e := range entries {
