@@ -18,10 +18,19 @@ const MaxSearchFileBytes = 2 << 20
 // heldLimits say what is small enough to be held in memory whole.
 type heldLimits struct {
 	files, bytes int // of a partition
-	treeFiles    int // in a tree with more, searches stream even the small partitions, of which it may have many
+	treeFiles    int // a tree with more is large
 }
 
 var defaultLimits = heldLimits{files: 8000, bytes: 48 << 20, treeFiles: 20_000}
+
+// A large tree may have many partitions. It holds only those that are this many times smaller, and searches stream all.
+const largeTreeDivisor = 8
+
+// isLarge is false for a tree that cannot be listed, which has no partitions.
+func (t *Tree) isLarge() bool {
+	entries, _ := t.snapshot.Entries()
+	return len(entries) > t.limits.treeFiles
+}
 
 var errNotHeld = errors.New("too large to hold in memory")
 
@@ -130,7 +139,12 @@ func everyPartition(*Partition) bool { return true }
 
 // load reads a partition once, or returns errNotHeld. A read that fails or is cancelled is left for the next caller.
 func (t *Tree) load(ctx context.Context, s *Partition) error {
-	if len(s.Entries) > t.limits.files {
+	limits := t.limits
+	if t.isLarge() {
+		limits.files /= largeTreeDivisor
+		limits.bytes /= largeTreeDivisor
+	}
+	if len(s.Entries) > limits.files {
 		return errNotHeld
 	}
 	s.loading.Lock()
@@ -143,14 +157,14 @@ func (t *Tree) load(ctx context.Context, s *Partition) error {
 	files := make([]*File, len(s.Entries))
 	var size atomic.Int64
 	err := t.peekEach(ctx, s.Entries, func(i int, f *File) {
-		if size.Add(int64(len(f.RawText))) > int64(t.limits.bytes) {
+		if size.Add(int64(len(f.RawText))) > int64(limits.bytes) {
 			stop()
 		} else {
 			files[i] = f
 		}
 	})
 	switch {
-	case size.Load() > int64(t.limits.bytes):
+	case size.Load() > int64(limits.bytes):
 		s.err = errNotHeld
 	case err != nil:
 		return err

@@ -89,9 +89,8 @@ func (t *Tree) scan(ctx context.Context, q scan) error {
 
 // heldCandidates returns the candidates that are in memory, and the partitions that have to be streamed.
 func (t *Tree) heldCandidates(ctx context.Context, q scan) (held []candidate, streamed []*Partition, err error) {
-	all, err := t.snapshot.Entries()
-	if err != nil || len(all) > t.limits.treeFiles {
-		return nil, q.partitions, err
+	if t.isLarge() {
+		return nil, q.partitions, nil
 	}
 	useTrigrams := q.term == "" && t.greps.Add(1) > worthIndexing
 	for _, s := range q.partitions {
