@@ -6,7 +6,6 @@ import (
 
 	"reviewer/internal/lockfile"
 	"reviewer/internal/redact"
-	"reviewer/internal/text"
 	"reviewer/review/repo"
 	"reviewer/review/result"
 )
@@ -22,17 +21,17 @@ type lastReading struct {
 
 	files     map[string]result.File // the first in the run with each path, old or new
 	checkKeys map[string]bool        // of its findings
-	// These give the words of a file, by its path.
+	// These give a file, by its path.
 	working func(string) workingFile
-	read    func(string) string // in the commit that was read
+	read    func(string) fileText // in the commit that was read
 	// The same for the commit of the older run that was last asked about. Keeping every commit's would take too much.
-	older       func(string) string
+	older       func(string) fileText
 	olderCommit string
 }
 
 type workingFile struct {
-	words string
-	err   error
+	fileText
+	err error
 }
 
 // lastReading returns nil if the branch has no such review. The caller closes it.
@@ -62,17 +61,17 @@ func (s *Store) newReading(e *Entry, run *Run) *lastReading {
 	for _, f := range run.All() {
 		r.checkKeys[f.CheckKey()] = true
 	}
-	r.read = r.wordsAt(e.Head)
+	r.read = r.filesAt(e.Head)
 	r.working = memoize(func(path string) workingFile {
 		content, err := lockfile.Read(s.Root, path)
-		return workingFile{wordsOf(content), err}
+		return workingFile{newFileText(content), err}
 	})
 	return r
 }
 
-// wordsAt gives no words for a file that is missing.
-func (r *lastReading) wordsAt(commit string) func(path string) string {
-	return memoize(func(path string) string { return wordsOf(orNothing(r.versions.Read(commit, path))) })
+// filesAt gives an empty text for a file that is missing.
+func (r *lastReading) filesAt(commit string) func(path string) fileText {
+	return memoize(func(path string) fileText { return newFileText(orNothing(r.versions.Read(commit, path))) })
 }
 
 func (r *lastReading) close() {
@@ -131,15 +130,15 @@ func (r *lastReading) showsFixed(e *Entry, f result.Finding) bool {
 	case f.Placement != "" || f.Quote == "" || strings.Contains(f.Quote, redact.Placeholder):
 		return false
 	}
-	quote := text.OneLine(strings.TrimSuffix(f.Quote, "…")) // how the code is indented and wrapped does not count
+	quote := strings.TrimSuffix(f.Quote, "…")
 	working := r.working(f.File)
-	if working.err != nil || strings.Contains(working.words, quote) || strings.Contains(r.read(f.File), quote) {
+	if working.err != nil || working.holds(quote) || r.read(f.File).holds(quote) {
 		return false
 	}
 	if r.older == nil || r.olderCommit != e.Head {
-		r.older = r.wordsAt(e.Head)
+		r.older = r.filesAt(e.Head)
 		r.olderCommit = e.Head
 	}
 	// The absence of a quote that the file never had proves nothing.
-	return result.Uncommitted(e.HeadName) || strings.Contains(r.older(f.File), quote)
+	return result.Uncommitted(e.HeadName) || r.older(f.File).holds(quote)
 }
