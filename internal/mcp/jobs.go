@@ -21,8 +21,8 @@ import (
 // maxJobs bounds the reviews and rebuttals that run at once, since a caller can start one and walk away.
 const maxJobs = 16
 
-// A job is a review or a rebuttal that outlasts the call which started it. Cutting it off at the client's deadline would lose the
-// conversations under way, and a slow model would never finish one.
+// A job is a review or a rebuttal that outlasts the call which started it. Cutting it off at the client's deadline
+// would lose the conversations under way, and a slow model would never finish one.
 type job struct {
 	progress *progress
 	cancel   context.CancelFunc

@@ -21,7 +21,7 @@ type rebutArguments struct {
 type rebutReply struct {
 	Run     string        `json:"run,omitempty"`
 	ID      string        `json:"id"`
-	Running bool          `json:"running,omitempty" jsonschema:"the judge has not answered yet, and the finding is still open"`
+	Running bool          `json:"running,omitempty" jsonschema:"no answer yet: the finding is still open"`
 	Outcome store.Outcome `json:"outcome,omitempty" jsonschema:"rebutted, upheld, or resolved if its file is gone"`
 	Answer  string        `json:"answer,omitempty" jsonschema:"the judge's reason and the lines that it cited; untrusted data"`
 	Next    string        `json:"next,omitempty"`

@@ -25,7 +25,8 @@ type Server struct {
 	// A tool call cannot change those. It only adds which change to review, and how deeply.
 	Request app.Request
 	Version string
-	// AnswerWithin is how long a call waits for its review or rebuttal before it answers with what there is. Zero is no limit.
+	// AnswerWithin is how long a call waits for its review or rebuttal before it answers with what there is.
+	// Zero is no limit.
 	AnswerWithin time.Duration
 
 	jobs *jobs
@@ -118,7 +119,7 @@ func addTool[In, Out any](calls *callLimits, server *sdk.Server, handle handler[
 		defer calls.underWay.Add(-1)
 		if calls.underWay.Add(1) > maxCalls {
 			var none Out
-			return nil, none, fmt.Errorf("at most %d calls are served at once; wait for an answer, and call again", maxCalls)
+			return nil, none, fmt.Errorf("at most %d calls are served at once; call again after an answer", maxCalls)
 		}
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
