@@ -142,14 +142,14 @@ func checkStopHookState(t *testing.T, folder string) {
 		return words != ""
 	}
 	run, err := store.Read(folder + "/runs/since.json")
-	if err != nil || len(run.Result.Findings) == 0 {
+	if err != nil || len(run.Findings) == 0 {
 		t.Fatalf("no findings: %v", err)
 	}
 
 	if !tells(result.Finding{Fingerprint: "new", Severity: result.Major}) { // this rewrites the state
 		t.Error("a new finding was not told")
 	}
-	if tells(run.Result.Findings...) {
+	if tells(run.Findings...) {
 		t.Error("a finding was told again")
 	}
 	work.Git("checkout", "-q", "-b", "feature")
