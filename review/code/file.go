@@ -38,15 +38,17 @@ type File struct {
 	wordHashes   func() bitSet
 	words        func() map[string]bool
 	offsets      *wordOffsets
+	rawOffsets   *wordOffsets
 }
 
 func newFile(path string, from *source.File) *File {
 	f := &File{
-		Place:   Place{Path: path, Folder: folderOf(path), Partition: partitionOf(path)},
-		Source:  from,
-		RawText: from.Text(),
-		Syntax:  lang.Of(path).Syntax,
-		offsets: &wordOffsets{},
+		Place:      Place{Path: path, Folder: folderOf(path), Partition: partitionOf(path)},
+		Source:     from,
+		RawText:    from.Text(),
+		Syntax:     lang.Of(path).Syntax,
+		offsets:    &wordOffsets{},
+		rawOffsets: &wordOffsets{},
 	}
 	f.raw = sync.OnceValue(func() []string { return source.SplitLines(f.RawText) })
 	f.starts = sync.OnceValue(func() []int { return lineStarts(f.RawText) })

@@ -23,16 +23,20 @@ type wordOffsets struct {
 }
 
 // Occurrences yields the offsets at which term stands in Code without being part of a longer word.
-func (f *File) Occurrences(term string) iter.Seq[int] {
-	blanked := f.Code()
+func (f *File) Occurrences(term string) iter.Seq[int] { return f.offsets.find(f.Code(), term) }
+
+// RawOccurrences is Occurrences in RawText, with its comments, strings and secrets.
+func (f *File) RawOccurrences(term string) iter.Seq[int] { return f.rawOffsets.find(f.RawText, term) }
+
+// find must always be given the same text.
+func (index *wordOffsets) find(text, term string) iter.Seq[int] {
 	isWord := term != "" && lex.FirstWord(term) == term && !lex.IsDigit(term[0])
-	index := f.offsets
-	if !isWord || len(blanked) < minIndexedBytes || index.scans.Add(1) <= scansBeforeIndex {
-		return lex.Occurrences(blanked, term)
+	if !isWord || len(text) < minIndexedBytes || index.scans.Add(1) <= scansBeforeIndex {
+		return lex.Occurrences(text, term)
 	}
 	index.indexing.Do(func() {
 		index.byWord = map[string][]int{}
-		for offset, word := range lex.Words(blanked) {
+		for offset, word := range lex.Words(text) {
 			index.byWord[word] = append(index.byWord[word], offset)
 		}
 	})

@@ -25,6 +25,10 @@ func TestOccurrencesAreTheSameOnceAFileIsIndexed(t *testing.T) {
 			if want := slices.Collect(lex.Occurrences(f.Code(), term)); !slices.Equal(got, want) {
 				t.Fatalf("search %d: %q stands at %v, want %v", i, term, got, want)
 			}
+			got = slices.Collect(f.RawOccurrences(term))
+			if want := slices.Collect(lex.Occurrences(f.RawText, term)); !slices.Equal(got, want) {
+				t.Fatalf("search %d: %q stands at %v in the raw text, want %v", i, term, got, want)
+			}
 		}
 	}
 	if f.offsets.byWord == nil {

@@ -40,7 +40,7 @@ func (c *collector) followKeys(s *focus) {
 					continue
 				}
 				searched[key] = true
-				if s.file == nil || !lex.ContainsWord(s.file.RawText, key) {
+				if s.file == nil || len(c.shared.offsetsIn(s.file, key)) == 0 {
 					c.offerUses(c.textMatches(from, linked(), key), 0.9, "still mentions the removed "+key)
 				} else {
 					c.offerUses(c.textMatches(from, linked(), key), weight, "also mentions "+key)

@@ -51,7 +51,7 @@ func pathStart(blanked string, end int) int {
 // importsPackage reports whether a Go import path names the package of f.
 func importsPackage(importPath string, f *code.File) bool {
 	if f.Folder == "" {
-		return strings.Contains(importPath, ".") && lex.ContainsWord(importPath, packageOf(f))
+		return strings.Contains(importPath, ".") && lex.ContainsWord(importPath, f.Package())
 	}
 	return importsFile(importPath, f)
 }
@@ -130,7 +130,7 @@ func (c *collector) modulesOf(f *code.File, b binding) []*code.File {
 // importedByPackage is imported for languages whose imports name a package and a type, and no file.
 func (c *collector) importedByPackage(f *code.File, b binding, name string) []*code.Declaration {
 	return ifOneThing(where(c.definitions(f, name), func(d *code.Declaration) bool {
-		itsPackage := packageOf(d.File)
+		itsPackage := d.File.Package()
 		if d.Local || d.Owner == d.Name || d.Owner != "" && !lex.ContainsWord(b.text, d.Owner) {
 			return false
 		}

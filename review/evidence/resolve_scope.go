@@ -95,7 +95,7 @@ func isTopLevel(d *code.Declaration) bool {
 
 // isFilePrivate reports whether d stands in a C source file, and is not something that other files can link to.
 func isFilePrivate(d *code.Declaration) bool {
-	if d.File.Syntax.Family != "c" || isHeader(d.File) {
+	if d.File.Syntax.Family != "c" || code.IsHeader(d.File.Path) {
 		return false
 	}
 	heading := d.File.CodeOf(d.Start, d.Start)
@@ -103,20 +103,9 @@ func isFilePrivate(d *code.Declaration) bool {
 		strings.HasPrefix(heading, "#")
 }
 
-func isHeader(f *code.File) bool { return strings.HasPrefix(path.Ext(f.Path), ".h") }
-
 // inSamePackage reports whether two files share a folder, or a package that is spread over source and test folders.
 func inSamePackage(a, b *code.File) bool {
-	return a.Folder == b.Folder || a.Syntax.Style != lang.NameFirst && packageOf(a) != "" && packageOf(a) == packageOf(b)
-}
-
-// packageOf returns the name in a file's package clause, or "".
-func packageOf(f *code.File) string {
-	for offset := range lex.Occurrences(f.Code(), "package") {
-		clause, _, _ := strings.Cut(f.Code()[offset+len("package"):], "\n")
-		return strings.Trim(clause, " \t;")
-	}
-	return ""
+	return a.Folder == b.Folder || a.Syntax.Style != lang.NameFirst && a.Package() != "" && a.Package() == b.Package()
 }
 
 // inProject chooses among declarations that need no import.
@@ -126,13 +115,13 @@ func inProject(r reference, global []*code.Declaration) []*code.Declaration {
 			return nil
 		}
 		// A function that no header near by promises is a stand-in for a library's, or belongs to another program.
-		headers := where(global, func(d *code.Declaration) bool { return isHeader(d.File) })
+		headers := where(global, func(d *code.Declaration) bool { return code.IsHeader(d.File.Path) })
 		atHand := func(d *code.Declaration) bool { return mayInclude(r.file, d.File) }
 		promised := slices.ContainsFunc(headers, atHand)
 		if headers != nil && !promised {
 			return nil
 		}
-		global = where(global, func(d *code.Declaration) bool { return atHand(d) || promised && !isHeader(d.File) })
+		global = where(global, func(d *code.Declaration) bool { return atHand(d) || promised && !code.IsHeader(d.File.Path) })
 		global = preferring(global, func(d *code.Declaration) bool { return !d.Bodiless() })
 	}
 	if one := ifOneThing(global); one != nil {

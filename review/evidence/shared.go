@@ -44,7 +44,7 @@ func (s *shared) mentionsIn(f *code.File, name string) []mention {
 
 // offsetsIn returns the first places where f holds a text, in code or not.
 func (s *shared) offsetsIn(f *code.File, text string) []int {
-	return s.offsets.Get(termInFile{f, text}, func() []int { return slices.Collect(firstOccurrences(f.RawText, text)) })
+	return s.offsets.Get(termInFile{f, text}, func() []int { return slices.Collect(firstFew(f.RawOccurrences(text))) })
 }
 
 // resolveMention is resolve with a result that other shards can use.

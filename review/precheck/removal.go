@@ -23,18 +23,8 @@ type removal struct {
 var (
 	selfReceiver  = lex.LazyPattern(`\b(?:this|self|cls)(?:\.|->|::)$`)
 	scriptKeyword = lex.LazyPattern(`^[\w\s]*\b(?:function|const|let|var|class|interface|type|enum)\b`)
-	packageLine   = lex.LazyPattern(`^package ([\w.]+)`)
 	macroTest     = lex.LazyPattern(`^\s*#\s*(?:if|elif|undef)`) // which is valid for a macro that is not defined
 )
-
-func packageOf(file *code.File) string {
-	for _, line := range file.Raw() {
-		if match := packageLine().FindStringSubmatch(line); match != nil {
-			return match[1]
-		}
-	}
-	return ""
-}
 
 func (r removal) folder() string { return path.Dir(r.diff.Old.Path) }
 
@@ -46,13 +36,13 @@ func removals(d *code.Diff) []removal {
 	if d.Before == nil || s == nil || lang.Fixture.Is(d.Old.Path) {
 		return nil
 	}
-	if s.reach == lang.ProjectReach && d.After == nil && isHeader(d.Path) {
-		return nil
+	if s.reach == lang.ProjectReach && d.After == nil && code.IsHeader(d.Path) {
+		return nil // a header that is deleted whole often comes from a dependency afterwards
 	}
 	r := removal{diff: d, scope: s}
 	kept := map[string]bool{"_": true}
 	if s.reach == lang.FolderReach {
-		r.pkg = packageOf(d.Before)
+		r.pkg = d.Before.Package()
 	}
 	if d.After != nil && (s.reach != lang.FolderReach || r.inPackage(d.After)) {
 		if !slices.ContainsFunc(d.Edits, func(e repo.Edit) bool { return e.OldEnd > e.OldStart }) {
@@ -92,9 +82,6 @@ func (r removal) isDetachedMember() bool {
 	return strings.HasPrefix(line, "func (")
 }
 
-// isHeader reports whether a file is a C header. One that is deleted whole often comes from a dependency afterwards.
-func isHeader(file string) bool { return lang.HasExtension(file, ".h", ".hh", ".hpp") }
-
 func (r removal) isTraceable() bool {
 	if r.member {
 		// Any other member may have overridden a library's, or be generated now.
@@ -127,7 +114,7 @@ func (r removal) isGo() bool { return r.scope.family == "go" }
 func (r removal) isJVM() bool { return r.scope.family == "jvm" }
 
 func (r removal) inPackage(file *code.File) bool {
-	return (!r.isGo() || path.Dir(file.Path) == r.folder()) && packageOf(file) == r.pkg
+	return (!r.isGo() || path.Dir(file.Path) == r.folder()) && file.Package() == r.pkg
 }
 
 // visibleIn reports whether a file saw the name without an import.

@@ -103,7 +103,7 @@ func (r removal) danglingUses(in Input, holders []string, declared outlines) []r
 		}
 		own := declared.has(file, r.Name)
 		// Macros hide declarations from an outline, so any mention in a header may be a source's replacement.
-		if own && r.replacedBy(file) || isHeader(name) && !isHeader(r.diff.Old.Path) {
+		if own && r.replacedBy(file) || code.IsHeader(name) && !code.IsHeader(r.diff.Old.Path) {
 			return nil
 		}
 		inScope = append(inScope, file)
