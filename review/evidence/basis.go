@@ -45,6 +45,7 @@ func NewTracer(ctx context.Context, head *code.Tree, diffs []*code.Diff) *Tracer
 
 // Basis returns what lines first to last of f rest on: the definitions, imports and earlier statements that they
 // name, the settings that the change adds for them, and the unchanged callers of what they alter.
+// EditedFiles must allow for every place in which it looks.
 func (t *Tracer) Basis(f *code.File, first, last int) Basis {
 	var sum basisSum
 	for _, line := range f.LinesBetween(first, last) {
