@@ -168,10 +168,14 @@ func (d *document) code(rows []row) {
 }
 
 func (d *document) notReviewed(r *result.Result) {
+	const maxPaths = 100 // for each reason; more would bury the rest of the report
 	addList(d, "## Not reviewed", omissions(r), func(o omission) string {
 		lines := []string{inline(o.String())}
-		for _, path := range o.paths {
+		for _, path := range o.paths[:min(len(o.paths), maxPaths)] {
 			lines = append(lines, codeSpan(path))
+		}
+		if more := len(o.paths) - maxPaths; more > 0 {
+			lines = append(lines, fmt.Sprintf("and %d more, listed in findings.json", more))
 		}
 		return strings.Join(lines, "\n  - ")
 	})

@@ -7,7 +7,7 @@ import (
 
 var (
 	// Forges link these even when they are escaped, though never inside a code span.
-	linkable = regexp.MustCompile(`(?i)[\w.+:-]*(?:://|www\.|@)(?:\S*[^\s.,;:!?)])?|[#!]\d+`)
+	linkable = regexp.MustCompile(`(?i)[\w.+:-]*(?:://|www\.|@)(?:\S*[^\s.,;:!?)"'])?|[#!]\d+`)
 	// An underscore inside a word, and an ampersand that opens no entity, mean nothing to Markdown.
 	inlineMarkup = regexp.MustCompile(`[\pL\pN]+(?:_[\pL\pN]+)+|&[#\pL]|[\\*_\[\]<~|$#]`)
 	// GitLab runs a line of a comment that starts with a slash, such as /approve.

@@ -35,10 +35,13 @@ func (s Status) parts() []string {
 
 // tokens does not claim that none were spent: some coding agents never report theirs.
 func (s Status) tokens() string {
-	if s.Tokens == 0 {
+	switch {
+	case s.Tokens > 0:
+		return Tokens(s.Tokens) + " tokens"
+	case slices.ContainsFunc(s.Stages, func(c StageCount) bool { return c.Done > 0 }):
 		return "no token count yet"
 	}
-	return Tokens(s.Tokens) + " tokens"
+	return "waiting for the model"
 }
 
 // Live returns the status as a line to redraw, as full as the width allows. It leaves the last column free, or the

@@ -14,6 +14,8 @@ import (
 const (
 	liveInterval = 200 * time.Millisecond
 	logInterval  = 15 * time.Second
+	// The lines of a log come ever more slowly, up to this. CI services stop a job that is silent for much longer.
+	maxLogInterval = 2 * time.Minute
 )
 
 // A progressView shows on stderr how far a review has come. It follows one review at a time.
@@ -75,6 +77,9 @@ func (v *progressView) tick() {
 			return
 		case <-time.After(interval):
 			v.show()
+		}
+		if !v.live {
+			interval = min(2*interval, maxLogInterval)
 		}
 	}
 }
