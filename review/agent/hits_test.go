@@ -67,3 +67,16 @@ func TestASearchSaysWhatAPartialCloneKeptFromIt(t *testing.T) {
 		t.Errorf("find_symbol: %q, %v", got, err)
 	}
 }
+
+func TestFindSymbolSaysThatThereMayBeMore(t *testing.T) {
+	text := "package p\n\n" + strings.Repeat("func Load() {\n\tLoad()\n}\n", code.MaxCounted)
+	change, err := repo.InMemory(t.Context(), nil, map[string]string{"a.go": text})
+	if err != nil {
+		t.Fatal(err)
+	}
+	tools := reader{change: view.NewChange(nil, code.NewTree(change.Head), nil), seen: &view.Seen{}}
+	got, err := tools.findSymbol(t.Context(), struct{ Name string }{"Load"}, 1000)
+	if err != nil || !strings.Contains(got, "(At least 480 more definitions") || strings.Count(got, "(At least") != 2 {
+		t.Errorf("%v:\n%s", err, got)
+	}
+}

@@ -55,6 +55,9 @@ func (r reader) findSymbol(ctx context.Context, a struct{ Name string }, room in
 			b.WriteString(read(whole, span, r.seen, room/2/min(len(definitions), maxDefinitions)))
 		}
 	}
+	if len(definitions) >= code.MaxCounted {
+		fmt.Fprintf(&b, "(At least %d more definitions; grep with a glob to narrow them.)\n", len(definitions)-maxHits)
+	}
 	if len(definitions) == 0 {
 		where := "the repository"
 		if r.change.Head.Unsearched("") > 0 {

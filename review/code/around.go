@@ -68,7 +68,7 @@ func (s *Partition) entriesAround(f *File, neighbours int) (entries []repo.Entry
 	return entries
 }
 
-// nextTo returns the indexes of up to limit wanted entries under a prefix, going outwards from a path in both directions.
+// nextTo returns the indexes of up to limit wanted entries under a prefix, going outwards from a path.
 func (s *Partition) nextTo(path, prefix string, limit int, wanted func(path string) bool) (found []int) {
 	at := s.position(path)
 	for step, within := 0, true; within; step++ {
@@ -105,7 +105,7 @@ func (t *Tree) Holding(ctx context.Context, s *Partition, f *File, name string, 
 	err := t.scan(ctx, scan{
 		partitions: []*Partition{s},
 		term:       name,
-		cost:       func(p Place) float64 { return -float64(sharedFolders(f.Path, p.Path)) },
+		cost:       func(p Place) float64 { return -float64(SharedFolders(f.Path, p.Path)) },
 		worthVisit: func(other *File) bool { return lex.ContainsWord(other.Code(), name) },
 		enough:     func() bool { return len(files) >= limit },
 		visit: func(other *File) {
@@ -132,8 +132,8 @@ func (s *Partition) part(files []*File) *Partition {
 	return &Partition{PartitionKey: s.PartitionKey, Files: files}
 }
 
-// sharedFolders counts the folders, from the root, that two paths have in common.
-func sharedFolders(a, b string) (folders int) {
+// SharedFolders counts the folders, from the root, that two paths have in common.
+func SharedFolders(a, b string) (folders int) {
 	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
 		if a[i] == '/' {
 			folders++

@@ -109,7 +109,7 @@ func (s *Partition) bestModules(f *File, words map[string]bool, limit int) (foun
 	var best [2]int
 	for word := range words {
 		for _, m := range s.modules()[word] {
-			fit := [2]int{NamedSteps(m.path, words), sharedFolders(f.Path, m.path+"/")}
+			fit := [2]int{NamedSteps(m.path, words), SharedFolders(f.Path, m.path+"/")}
 			switch slices.Compare(fit[:], best[:]) {
 			case 1:
 				best = fit

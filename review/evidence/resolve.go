@@ -191,12 +191,7 @@ func nearness(a, b *code.File) float64 {
 	if a.Path == b.Path {
 		return 1
 	}
-	shared := 0
-	for i := 0; i < min(len(a.Path), len(b.Path)) && a.Path[i] == b.Path[i]; i++ {
-		if a.Path[i] == '/' {
-			shared++
-		}
-	}
+	shared := code.SharedFolders(a.Path, b.Path)
 	steps := strings.Count(a.Path, "/") + strings.Count(b.Path, "/") - 2*shared
 	return 1 / (1.5 + float64(steps))
 }
