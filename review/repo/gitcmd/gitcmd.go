@@ -33,7 +33,8 @@ func (g Runner) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(noHelpers, g.Options, args)...)
 	cmd.Dir = g.Dir
 	cmd.Env = g.With("GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C").Env
-	cmd.WaitDelay = time.Second // a transport that git started may outlive it
+	// A transport that git started may outlive it. On a busy machine, copying its output can take seconds too.
+	cmd.WaitDelay = 10 * time.Second
 	return cmd
 }
 
