@@ -27,7 +27,7 @@ type Tracer struct {
 	diffs map[string]*code.Diff
 
 	visible     code.Memo[*code.File, visiblePartitions]
-	bindings    *code.Memo[*code.File, *bindings]
+	bindings    *code.Memo[*code.File, func() *bindings]
 	statements  code.Memo[*code.File, statementIndex]
 	definitions code.Memo[definitionKey, Basis]
 	settings    func() map[string][]code.Line

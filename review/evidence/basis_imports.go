@@ -3,6 +3,7 @@ package evidence
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"reviewer/review/code"
 	"reviewer/review/lang"
@@ -35,7 +36,10 @@ var (
 )
 
 func (t *Tracer) bindingsIn(f *code.File) *bindings {
-	return t.bindings.Get(f, func() *bindings { return readBindings(f) })
+	// Many shards ask for a long file's at the same time, and only one is to read them.
+	return t.bindings.Get(f, func() func() *bindings {
+		return sync.OnceValue(func() *bindings { return readBindings(f) })
+	})()
 }
 
 func readBindings(f *code.File) *bindings {

@@ -11,7 +11,7 @@ import (
 // shared is what all calls of Find and all Tracers have learnt about one tree. The shards of a large change ask about
 // the same files again and again.
 type shared struct {
-	bindings code.Memo[*code.File, *bindings]
+	bindings code.Memo[*code.File, func() *bindings]
 	mentions code.Memo[termInFile, []mention]
 	offsets  code.Memo[termInFile, []int]
 }
