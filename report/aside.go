@@ -47,6 +47,7 @@ func SetAside(w io.Writer, r *result.Result, s Style) error {
 		if isRepeat(a) {
 			continue
 		}
+		a.State = "" // "still open" would contradict the reason below
 		t.finding(a.Finding)
 		t.paragraph("  ", Yellow, whyAside(a))
 		for _, e := range a.Evidence {

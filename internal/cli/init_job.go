@@ -44,7 +44,9 @@ func writeJob(c console, job setup.Job) error {
 		return err
 	}
 	fmt.Fprintln(c.stdout, "Wrote", jobPath(job))
-	c.say("replace the YOUR- names in it with where you keep reviewer, and set the variables that docs/ci.md lists")
+	c.say("replace the YOUR- names in it with where you keep reviewer")
+	c.say("give the job REVIEWER_BASE_URL, REVIEWER_MODEL and the secret REVIEWER_API_KEY; " +
+		"on GitLab and Gitea, also the secret REVIEWER_FORGE_TOKEN")
 	return nil
 }
 

@@ -61,7 +61,7 @@ func TestLongValuesAreMaskedWhole(t *testing.T) {
 }
 
 func TestTokensThatLookLittleLikeOneAreMasked(t *testing.T) {
-	for _, name := range []string{"MAP_KEY", "PASSWORD_USER", "mypass"} {
+	for _, name := range []string{"MAP_KEY", "GPG_KEY", "HOST_KEY", "secret_hash", "PASSWORD_USER", "mypass"} {
 		form{"a.yml", name + ": §"}.check(t, random(24))
 	}
 	form{"a.txt", "id §"}.check(t, "AS"+"IAQOWEZIRUTAPELIKO")

@@ -39,7 +39,7 @@ var (
 	// Words that make a key a secret one, and words that make it a key of a table.
 	secretKeys = strings.Fields(`api access private priv encryption encrypt crypto cipher signing sign master license
 		licence auth app application account client consumer shared hmac jwt aes subscription service admin server`)
-	tableKeys = strings.Fields(`cache idempotency partition sort row object foreign lookup host gpg site`)
+	tableKeys = strings.Fields(`cache idempotency partition sort row object foreign lookup site`)
 	// Words that make "pass" short for password.
 	passOwners = strings.Fields(`db database smtp mail email ftp admin root user mysql pg postgres redis mongo auth key
 		store wifi ssh login default`)
@@ -126,6 +126,8 @@ func endingSecrecy(words []string) secrecy {
 	joined := strings.Join(words, "")
 	switch {
 	case last == "user" && hasWord(others, "password", "token"): // the user's password, or the password's user
+		return related
+	case last == "hash" && hasWord(others, "secret"): // some services call the secret itself that
 		return related
 	case slices.Contains(descriptors, last), slices.Contains(lookalikes, last):
 		return ordinary

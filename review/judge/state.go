@@ -181,8 +181,7 @@ func (c *Claim) FoldInto(other *Claim, by result.Remover, reason string) {
 // another place: a detail may make the one true and the other false. It reports whether it did.
 func (c *Claim) Unfold() bool {
 	root := c.Root()
-	isSame := result.SameText(c.Finding, root.Finding) && c.Near(root, 0)
-	if root == c || root.Verdict != result.FalsePositive || isSame {
+	if root == c || root.Verdict != result.FalsePositive || result.SameClaim(c.Finding, root.Finding) {
 		return false
 	}
 	c.Reinstate()

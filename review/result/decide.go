@@ -43,12 +43,12 @@ func (r *Result) HighestNumber() int {
 	return highest
 }
 
-// Reworded returns the repeats that a judge folded into a finding although they have other words. Each may yet be a
-// different defect, so it must not end with that finding unless a judge has looked at it.
+// Reworded returns the repeats that a judge folded into a finding although they have other words or another place.
+// Each may yet be a different defect, so it must not end with that finding unless a judge has looked at it.
 func (r *Result) Reworded(original Finding) []Finding {
 	var repeats []Finding
 	for _, aside := range r.SetAside {
-		if aside.By == ByRule && aside.DuplicateOf == original.ID && !SameText(aside.Finding, original) {
+		if aside.By == ByRule && aside.DuplicateOf == original.ID && !SameClaim(aside.Finding, original) {
 			repeats = append(repeats, aside.Finding)
 		}
 	}

@@ -48,6 +48,9 @@ func (f Finding) CheckKey() string {
 	return fmt.Sprint(f.RaisedBy[:min(1, len(f.RaisedBy))], f.File, f.Quote)
 }
 
+// SameClaim reports whether two findings say the very same about the same lines.
+func SameClaim(a, b Finding) bool { return SameText(a, b) && Near(a, b, 0) }
+
 // SameText reports whether two findings have the very same title and rationale.
 func SameText(a, b Finding) bool { return a.Title == b.Title && a.Rationale == b.Rationale }
 
