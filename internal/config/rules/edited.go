@@ -31,7 +31,7 @@ func EditNotes(cfg *config.Config, guidelines Guidelines, change *repo.Change) [
 	const maxListedBytes = 300
 	listed := text.Clip(strings.Join(edited, ", "), maxListedBytes)
 	return []string{"the change edits its own rules (" + listed + "), so the target's were used; " +
-		"to try new ones before they are merged, pass --config FILE or --checklist DIR"}
+		"to try new ones before they are merged, commit them, edit some code and run reviewer --dirty"}
 }
 
 // isRuleFile reports whether a review reads the file at a path for its rules, or would if the target had it.
