@@ -30,29 +30,29 @@ func (s *Store) Decided(run *Run) (*result.Result, error) {
 	standing := run.Standing()
 	findings := slices.Concat(standing, run.unfolded(state.lastRulings()))
 	trail := l.newFoldTrail()
+	amendment := res.Amend()
 	for i, summary := range slices.Collect(e.allSummaries()) {
 		ruling, err := trail.rulingBehind(run.Dir, summary)
 		if err != nil || i >= len(findings) {
-			return res, err
+			return amendment.Result(), err
 		}
-		res = withRuling(res, findings[i], ruling, i >= len(standing))
+		applyRuling(amendment, findings[i], ruling, i >= len(standing))
 	}
-	return res, nil
+	return amendment.Result(), nil
 }
 
-func withRuling(res *result.Result, f result.Finding, ruling Ruling, wasRepeat bool) *result.Result {
+func applyRuling(amendment *result.Amendment, f result.Finding, ruling Ruling, wasRepeat bool) {
 	switch {
 	case ruling.Outcome == Rebutted:
-		return res.WithRebuttal(f, result.Rebuttal{Reason: ruling.Reason, Evidence: ruling.Evidence})
+		amendment.Rebut(f, result.Rebuttal{Reason: ruling.Reason, Evidence: ruling.Evidence})
 	case ruling.Outcome == Resolved:
 		f.Verdict = result.FalsePositive
 		f.Evidence = ruling.Evidence
 		f.Basis = ruling.Basis
-		return res.With(result.Aside{Finding: f, By: result.ByFix, Reason: ruling.Reason})
+		amendment.Move(result.Aside{Finding: f, By: result.ByFix, Reason: ruling.Reason})
 	case wasRepeat:
-		return res.With(result.Aside{Finding: f.Unjudged()})
+		amendment.Move(result.Aside{Finding: f.Unjudged()})
 	}
-	return res
 }
 
 // Current is Decided for a report. It also moves aside what has been dismissed since, which counts as the branch's
@@ -67,11 +67,13 @@ func (s *Store) Current(run *Run) (*result.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	amendment := res.Amend()
 	for _, f := range res.Findings {
 		if dismissal, ok := dismissals.Covering(f); ok {
-			res = res.With(result.Aside{Finding: f, By: result.ByBranchDismissal, Reason: dismissal.Reason})
+			amendment.Move(result.Aside{Finding: f, By: result.ByBranchDismissal, Reason: dismissal.Reason})
 		}
 	}
+	res = amendment.Result()
 	if len(res.Findings) != len(run.Findings) {
 		res.Summary = "" // it speaks of findings that have ended
 	}

@@ -115,7 +115,9 @@ func newEntry(run *Run, state State) Entry {
 	e.RuledOn = slices.Compact(e.RuledOn)
 	e.RuledAt = slices.Compact(e.RuledAt)
 	rulings := state.lastRulings()
-	for _, f := range run.Standing() {
+	standing := run.Standing()
+	e.Summaries = slices.Grow(e.Summaries, len(standing))
+	for _, f := range standing {
 		e.Summaries = append(e.Summaries, summarize(f, rulings[f.ID]))
 	}
 	for _, f := range run.unfolded(rulings) {

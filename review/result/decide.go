@@ -15,8 +15,11 @@ type Rebuttal struct {
 // Number returns 3 for the id F003. It returns 0 for a claim that was never listed as a finding, such as S003.
 func (f Finding) Number() int {
 	digits, ok := strings.CutPrefix(f.ID, "F")
+	if !ok {
+		return 0
+	}
 	number, err := strconv.Atoi(digits)
-	if !ok || err != nil {
+	if err != nil {
 		return 0
 	}
 	return max(0, number)
@@ -37,17 +40,22 @@ func (r *Result) HighestNumber() int {
 		return 0
 	}
 	highest := r.LastNumber
-	for _, f := range r.All() {
-		highest = max(highest, f.Number())
+	for i := range r.Findings {
+		highest = max(highest, r.Findings[i].Number())
+	}
+	for i := range r.SetAside {
+		highest = max(highest, r.SetAside[i].Number())
 	}
 	return highest
 }
 
 // Reworded returns the repeats that a judge folded into a finding although they have other words or another place.
 // Each may yet be a different defect, so it must not end with that finding unless a judge has looked at it.
-func (r *Result) Reworded(original Finding) []Finding {
+func (r *Result) Reworded(original Finding) []Finding { return rewordedAmong(r.SetAside, original) }
+
+func rewordedAmong(asides []Aside, original Finding) []Finding {
 	var repeats []Finding
-	for _, aside := range r.SetAside {
+	for _, aside := range asides {
 		if aside.By == ByRule && aside.DuplicateOf == original.ID && !SameClaim(aside.Finding, original) {
 			repeats = append(repeats, aside.Finding)
 		}
@@ -55,29 +63,11 @@ func (r *Result) Reworded(original Finding) []Finding {
 	return repeats
 }
 
-// With returns a copy of the result in which a finding, known by its id, is set aside as given. An empty aside.By puts
-// it on the list instead. This is how a later review learns what was decided after the result was written.
-func (r *Result) With(aside Aside) *Result {
-	changed := *r
-	changed.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.ID == aside.ID })
-	changed.SetAside = slices.DeleteFunc(slices.Clone(r.SetAside), func(a Aside) bool { return a.ID == aside.ID })
-	if aside.By == "" {
-		changed.Findings = append(changed.Findings, aside.Finding)
-	} else {
-		changed.SetAside = append(changed.SetAside, aside)
-	}
-	return &changed
-}
-
-// WithRebuttal returns a copy of the result in which f is rebutted. Its reworded repeats are listed, for the next
-// review to judge.
+// WithRebuttal returns a copy of the result in which f is rebutted, as by Amendment.Rebut.
 func (r *Result) WithRebuttal(f Finding, rebuttal Rebuttal) *Result {
-	f.Rebuttal = &rebuttal
-	changed := r.With(Aside{Finding: f, By: ByRebuttal, Reason: rebuttal.Reason})
-	for _, repeat := range r.Reworded(f) {
-		changed = changed.With(Aside{Finding: repeat.Unjudged()})
-	}
-	return changed
+	amendment := r.Amend()
+	amendment.Rebut(f, rebuttal)
+	return amendment.Result()
 }
 
 // Unjudged returns the finding as it was before any judge ruled on it.
