@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"runtime/debug"
 	"slices"
 
 	"reviewer/internal/app"
@@ -9,10 +10,17 @@ import (
 	"reviewer/internal/store"
 )
 
+// historyGCPercent trades memory for time. Reading thousands of runs makes far more garbage than it keeps, and each
+// collection scans the whole index again.
+const historyGCPercent = 250
+
 // withHistory calls use with the repositories that the flags choose. Afterwards it says what could not be read.
 func withHistory(ctx context.Context, c console, f *historyFlags, use func(history.Set) error) error {
 	if err := f.parse(); err != nil {
 		return err
+	}
+	if c.getenv("GOGC") == "" {
+		debug.SetGCPercent(historyGCPercent)
 	}
 	set, err := loadHistory(ctx, c, f.dirs)
 	if err != nil {

@@ -45,7 +45,9 @@ func (l *Listing) Detail(e *Entry) (*Detail, error) {
 	for _, comment := range state.Comments {
 		d.comments[comment.Finding] = append(d.comments[comment.Finding], comment)
 	}
-	for i, f := range run.Standing() {
+	standing := run.Standing()
+	d.Findings = slices.Grow(d.Findings, len(standing))
+	for i, f := range standing {
 		d.Findings = append(d.Findings, d.describe(f, e.Outcome(i), l.dismissals))
 		d.Findings[i].overtaken = e.Summaries[i].overtaken
 	}

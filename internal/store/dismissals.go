@@ -59,6 +59,9 @@ func (d *Dismissals) setAll(all []Dismissal) {
 
 // Covering returns the dismissal that f's review matched with it, or else one in the same words about the same code.
 func (d *Dismissals) Covering(f result.Finding) (Dismissal, bool) {
+	if len(d.All) == 0 {
+		return Dismissal{}, false // which spares working out the key
+	}
 	return d.find(f.DismissedAs, f.StatementKey())
 }
 
