@@ -21,12 +21,10 @@ type lastReading struct {
 
 	files     map[string]result.File // the first in the run with each path, old or new
 	checkKeys map[string]bool        // of its findings
-	// These give a file, by its path.
-	working func(string) workingFile
-	read    func(string) fileText // in the commit that was read
-	// The same for the commit of the older run that was last asked about. Keeping every commit's would take too much.
-	older       func(string) fileText
-	olderCommit string
+
+	working   func(path string) workingFile
+	committed *fileVersions // in the commit that was read
+	older     *fileVersions // in the commits of older runs
 }
 
 type workingFile struct {
@@ -61,17 +59,13 @@ func (s *Store) newReading(e *Entry, run *Run) *lastReading {
 	for _, f := range run.All() {
 		r.checkKeys[f.CheckKey()] = true
 	}
-	r.read = r.filesAt(e.Head)
+	r.committed = newFileVersions(r.versions)
+	r.older = newFileVersions(r.versions)
 	r.working = memoize(func(path string) workingFile {
 		content, err := lockfile.Read(s.Root, path)
 		return workingFile{newFileText(content), err}
 	})
 	return r
-}
-
-// filesAt gives an empty text for a file that is missing.
-func (r *lastReading) filesAt(commit string) func(path string) fileText {
-	return memoize(func(path string) fileText { return newFileText(orNothing(r.versions.Read(commit, path))) })
 }
 
 func (r *lastReading) close() {
@@ -132,13 +126,9 @@ func (r *lastReading) showsFixed(e *Entry, f result.Finding) bool {
 	}
 	quote := strings.TrimSuffix(f.Quote, "…")
 	working := r.working(f.File)
-	if working.err != nil || working.holds(quote) || r.read(f.File).holds(quote) {
+	if working.err != nil || working.holds(quote) || r.committed.at(r.entry.Head, f.File).holds(quote) {
 		return false
 	}
-	if r.older == nil || r.olderCommit != e.Head {
-		r.older = r.filesAt(e.Head)
-		r.olderCommit = e.Head
-	}
 	// The absence of a quote that the file never had proves nothing.
-	return result.Uncommitted(e.HeadName) || r.older(f.File).holds(quote)
+	return result.Uncommitted(e.HeadName) || r.older.at(e.Head, f.File).holds(quote)
 }

@@ -28,8 +28,9 @@ var smallCaches = []string{
 
 // A catFile reads objects through one `git cat-file --batch` process, started on first use.
 type catFile struct {
-	ctx context.Context
-	git gitcmd.Runner
+	ctx     context.Context
+	git     gitcmd.Runner
+	idsOnly bool // each reply is the object's id, which spares git unpacking the content
 
 	mu       sync.Mutex
 	closed   bool
@@ -107,6 +108,10 @@ func (c *catFile) receive(limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, errMissing
 	}
+	if c.idsOnly {
+		id, _, _ := strings.Cut(header, " ")
+		return []byte(id), nil
+	}
 	if size <= limit {
 		data := make([]byte, size+1) // a line end follows the content
 		_, err = io.ReadFull(c.replies, data)
@@ -123,7 +128,11 @@ func (c *catFile) receive(limit int64) ([]byte, error) {
 func (c *catFile) start() error {
 	git := c.git
 	git.Options = slices.Concat(git.Options, smallCaches)
-	process := git.Command(c.ctx, "cat-file", "--batch")
+	mode := "--batch"
+	if c.idsOnly {
+		mode = "--batch-check"
+	}
+	process := git.Command(c.ctx, "cat-file", mode)
 	c.stderr.Reset()
 	process.Stderr = &c.stderr
 	requests, err := process.StdinPipe()
