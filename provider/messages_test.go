@@ -190,6 +190,8 @@ func TestManyCallsDoNotLoseTheCache(t *testing.T) {
 func FuzzMessagesStream(f *testing.F) {
 	f.Add(claudeStream("tool_use", claudeThinks, claudeReads))
 	f.Add(claudeEvents(claudeStart, `{"type":"error","error":{"type":"overloaded_error"}}`))
+	f.Add(claudeEvents(claudeStart, `{"type":"content_block_start","index":0}`,
+		`{"type":"message_delta","delta":{"stop_reason":"end_turn"}}`))
 	f.Add(`{"stop_reason":"end_turn","content":[{"type":"text","text":"a"},{"type":"redacted_thinking","data":"x"}]}`)
 	f.Fuzz(func(t *testing.T, body string) {
 		x := offlineExchange()

@@ -51,6 +51,8 @@ func (b *contentBlock) add(reply *Reply, piece, signature string) {
 // sentBack returns the block as a request holds it, or nil if the API would refuse it there.
 func (b *contentBlock) sentBack(finish Finish) json.RawMessage {
 	switch b.kind {
+	case "": // its first event held no block
+		return nil
 	case "text":
 		if isBlank(string(b.text)) {
 			return nil
