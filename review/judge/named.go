@@ -24,8 +24,11 @@ func (j *Judge) namedPlaces(claims []*Claim, seen *view.Seen) (rendered string) 
 	room := 5
 	for _, claim := range claims {
 		for _, named := range placesIn(claim.words()) {
+			if room == 0 {
+				return rendered
+			}
 			whole, err := j.fileNamed(claim, named)
-			if err != nil || room == 0 || named.Line > whole.LastLine() || seen.Has(whole.Path, named.Line) {
+			if err != nil || named.Line > whole.LastLine() || seen.Has(whole.Path, named.Line) {
 				continue
 			}
 			part := j.Change.Around(whole.PlaceAt(named.Line), reach)
@@ -59,8 +62,7 @@ func (j *Judge) fileNamed(claim *Claim, named result.Place) (view.Listing, error
 		name = end
 	}
 	if claim.Seen != nil {
-		differs := func(path string) bool { return !strings.HasSuffix("/"+path, "/"+name) }
-		paths := slices.DeleteFunc(claim.Seen.PathsWithLine(named.Line), differs)
+		paths := view.EndingIn(claim.Seen.PathsWithLine(named.Line), name)
 		if len(paths) > 0 && !slices.Contains(paths, claim.Place.Path) {
 			return j.Change.Listing(paths[0])
 		}

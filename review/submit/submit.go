@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"reviewer/provider"
 	"reviewer/review/agent"
@@ -175,9 +174,8 @@ func (c *Collector) place(r report) *judge.Claim {
 // pathOf returns the only path that ends in name, among the files that the finder was given or else those that it has
 // seen. If there is none, it returns name.
 func (c *Collector) pathOf(name string) string {
-	differs := func(path string) bool { return !strings.HasSuffix("/"+path, "/"+name) }
-	for _, paths := range [][]string{slices.Clone(c.paths), c.Seen.Paths()} {
-		if matches := slices.DeleteFunc(paths, differs); len(matches) == 1 {
+	for _, paths := range [][]string{c.paths, c.Seen.Paths()} {
+		if matches := view.EndingIn(paths, name); len(matches) == 1 {
 			return matches[0]
 		}
 	}

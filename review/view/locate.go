@@ -55,6 +55,11 @@ func (c *Change) Resolve(name string) (Listing, error) {
 	return Listing{}, err
 }
 
+// EndingIn returns those of paths that are name, or end in it after a slash.
+func EndingIn(paths []string, name string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !strings.HasSuffix("/"+p, "/"+name) })
+}
+
 // Locate finds a quote in a whole listing. The quote decides the place; the stated line only breaks ties.
 // Spacing, gutters and the like do not count, and the quote may be of removed code.
 func (l Listing) Locate(quote string, stated int) (Place, bool) {
